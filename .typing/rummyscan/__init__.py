@@ -1,0 +1,1 @@
+../../rummyscan/__init__.py

@@ -1,0 +1,1 @@
+"""Scenes rendered by `python -m training.samples`. None is a photograph."""

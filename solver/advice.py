@@ -1,0 +1,135 @@
+"""Everything said to a player about their turn: the play, its alternatives, and hints."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from rummyscan.solver import explain
+from rummyscan.solver.arrange import TIME_LIMIT
+from rummyscan.solver.discards import least_useful
+from rummyscan.solver.errors import InputError
+from rummyscan.solver.gin import GinAdvice, advise_gin
+from rummyscan.solver.plays import Play, Position, best_play, choices, simplest_play
+from rummyscan.solver.steps import set_name
+from rummyscan.solver.tiles import JOKER, Row, Tile, written
+from rummyscan.solver.words import Text, say, say_count, together
+
+RUNGS = 4
+
+
+@dataclass(frozen=True)
+class Advice:
+    position: Position  # with only the tiles that may be played
+    play: Play
+    notes: tuple[Text, ...]
+    give_up: Tile | None = None  # the tile to give back or discard, where the rules ask for one
+    gin: GinAdvice | None = None
+
+    @cached_property
+    def choices(self) -> list[Play]:
+        if self.gin:
+            return [self.play] if self.play.placed else []
+        return choices(self.position, self.play)
+
+    @cached_property
+    def hinted(self) -> Play:
+        """The play that the hints lead to."""
+        if self.play.placed and self.position.rules.is_for_children:
+            return simplest_play(self.position)
+        return self.play
+
+    @cached_property
+    def hints(self) -> list[Text]:
+        """Each rung tells more. The first names no tile, so anyone may see it."""
+        position, play = self.position, self.hinted
+        opening = position.opening and not position.rules.is_gin
+        if not play.placed:
+            no = say("You cannot open yet.") if opening else say("There is no play this turn.")
+            return [no, together(*self.notes)] if self.notes else [no]
+        step = next(step for step in play.steps if step.source == "rack")
+        tile = next((tile for tile in step.tiles if tile != JOKER), JOKER)
+        assert isinstance(step.target, int)
+        lenders = [s.source for s in play.steps if s.target == step.target and s.source != "rack"]
+        if step.target < len(position.table):
+            name = set_name(position.table[step.target], position.rules)
+            where = say("Now look at {set}.", set=name)
+        elif lender := next((position.table[i] for i in lenders if isinstance(i, int)), None):
+            where = say(
+                "It makes a new set with help from {set}.", set=set_name(lender, position.rules)
+            )
+        elif lenders:
+            where = say("It makes a new set with a joker from the table.")
+        else:
+            where = say("It makes a new set with other tiles of your rack.")
+        return [
+            say("Yes, you can open.") if opening else say("There is a play. Can you find it?"),
+            say("Look at your {tile}.", tile=tile),
+            where,
+            together(*(step.text for step in play.steps)),
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **self.play.to_json(),
+            "notes": [str(note) for note in self.notes],
+            "discard": str(self.give_up) if self.give_up else None,
+            **(self.gin.to_json() if self.gin else {}),
+        }
+
+
+def headline(play: Play) -> Text:
+    if not play.placed:
+        return say("No play")
+    lay = say_count("Lay {count} tile", "Lay {count} tiles", len(play.placed))
+    if play.moved:
+        return say("{lay}, move {moved}", lay=lay, moved=play.moved)
+    return say("{lay}, move nothing", lay=lay)
+
+
+def advise(
+    position: Position,
+    *,
+    drawn: Tile | None = None,
+    discard: Tile | None = None,
+    keep_jokers: bool = False,
+    time_limit: float = TIME_LIMIT,
+) -> Advice:
+    """`drawn` is a rack tile drawn this turn. `discard` is the one on offer in gin."""
+    rules, held = position.rules, Counter[Tile]()
+    if drawn and drawn not in position.rack:
+        raise InputError(say("The drawn {tile} is not on the rack; add it there too.", tile=drawn))
+    if discard and not rules.is_gin:
+        raise InputError(say("Only gin offers a discard; choose the gin rules, or leave it out."))
+    if rules.is_gin:
+        gin = advise_gin(position, discard, time_limit)
+        return Advice(position, gin.play, (*_caveats(gin.play), *gin.notes), gin=gin)
+    if drawn and rules.turn_start == "play":
+        held[drawn] = 1
+    if keep_jokers:
+        held[JOKER] = position.rack.count(JOKER)
+    playable = replace(position, rack=tuple((Counter(position.rack) - held).elements()))
+    play = best_play(playable, time_limit)
+    notes = list(_caveats(play))
+    if not play.placed:
+        notes.append(explain.without_a_play(rules))
+        if held[JOKER] and keep_jokers:
+            notes.append(say("Your jokers were kept back."))
+    left: Row = tuple((Counter(position.rack) - Counter(play.placed)).elements())
+    discards = rules.turn_start == "draw-and-discard"
+    gives_back = rules.turn_start == "play" and rules.no_play == "draw-and-give-back"
+    give_up = None
+    if left and (discards or (gives_back and not play.placed)):
+        seen = [*position.table.tiles.elements(), *position.rack]
+        needs_points = position.opening and not play.placed and rules.opening_points > 0
+        give_up = least_useful(left, seen, rules, keep_high=needs_points)
+        notes.append(say("The tile you will miss least is {tile}.", tile=give_up))
+    return Advice(playable, play, tuple(notes), give_up)
+
+
+def _caveats(play: Play) -> Iterator[Text]:
+    for row in play.skipped_rows:
+        yield say("{row} is not a set, so it was left alone.", row=written(row))
+    if not play.optimal:
+        yield say("Time ran out. This play is legal, but there may be a better one.")

@@ -1,0 +1,111 @@
+"""The rules in force, in plain words."""
+
+from rummyscan.solver.rules import SETTINGS, Rules
+from rummyscan.solver.words import Text, say, say_count, together
+
+
+def choice(rules: Rules, setting: str) -> Text:
+    text: Text = SETTINGS[setting].metadata["allowed"][getattr(rules, setting)]
+    return text
+
+
+def title(rules: Rules) -> Text:
+    if rules.house_rules:
+        return say("Rules: {name}, with house rules", name=rules.name)
+    return say("Rules: {name}", name=rules.name)
+
+
+def how_to_start(rules: Rules) -> Text:
+    deal = say("Shuffle the tiles face down, and deal {dealt} to each player.", dealt=rules.dealt)
+    return together(deal, choice(rules, "starter"))
+
+
+def penalty(tiles: int) -> Text:
+    return say_count(
+        "The penalty is to draw {count} tile.", "The penalty is to draw {count} tiles.", tiles
+    )
+
+
+def explain(rules: Rules) -> list[Text]:
+    lines = [
+        say(
+            "The box holds {total} tiles: 1 to {highest} in {inks}, {copies} of each. "
+            "Jokers: {jokers}. It is for {fewest} to {most} players.",
+            total=rules.box.total(),
+            highest=rules.highest,
+            inks=rules.inks,
+            copies=rules.copies,
+            jokers=rules.jokers,
+            fewest=rules.min_players,
+            most=rules.max_players,
+        ),
+        how_to_start(rules),
+        say(
+            "A run is three or more numbers in a row, in one colour. "
+            "A group is one number in three or four different colours."
+        ),
+        *(_gin() if rules.is_gin else _turns(rules)),
+    ]
+    if rules.timer:
+        lines.append(say("A turn lasts {seconds} seconds.", seconds=rules.timer))
+        if rules.late_penalty:
+            lines[-1] = together(
+                lines[-1], say("Do not run out of time."), penalty(rules.late_penalty)
+            )
+    if rules.mistake_penalty:
+        lines.append(together(say("A wrong move is taken back."), penalty(rules.mistake_penalty)))
+    lines.append(choice(rules, "scoring"))
+    if rules.is_gin:
+        lines.append(
+            say(
+                "With three or four players, the lowest remainder scores 50. With two, each "
+                "subtracts their remainder and the lower one scores 20; the second player gets "
+                "10 more if theirs is no higher. Ties go to whoever laid first."
+            )
+        )
+        return lines
+    if rules.jokers and not rules.is_for_children:
+        lines.append(say("A joker left on a rack counts {points}.", points=rules.joker_value))
+    return [*lines, say("If nobody can go out, the lowest rack wins.")]
+
+
+def _turns(rules: Rules) -> list[Text]:
+    if rules.opening_points:
+        opening = say(
+            "Open with new sets from your own rack, worth {points} points or more together.",
+            points=rules.opening_points,
+        )
+    else:
+        opening = say("Open with any new set from your own rack.")
+    if rules.play_on_after_opening:
+        then = say("You may go on to use the table in that turn.")
+    else:
+        then = say("Leave the table alone in that turn.")
+    return [
+        together(opening, then),
+        say(
+            "On later turns, lay at least one tile. You may rearrange the whole table, "
+            "if every tile ends in a set."
+        ),
+        *([choice(rules, "joker_rule")] if rules.jokers else []),
+        without_a_play(rules),
+    ]
+
+
+def without_a_play(rules: Rules) -> Text:
+    if rules.turn_start == "play":
+        return say("With no play: {rule}", rule=choice(rules, "no_play"))
+    return together(choice(rules, "turn_start"), say("With no play, the turn then passes."))
+
+
+def _gin() -> list[Text]:
+    return [
+        say(
+            "On your turn, take the last discard or draw, then discard. An untaken discard leaves "
+            "the game with two players, and goes back into the pool with more."
+        ),
+        say(
+            "To end the round, lay 8 to 11 tiles in sets instead of discarding. The others then "
+            "reveal their racks in turn, and may use the table. An empty pool voids the round."
+        ),
+    ]

@@ -1,0 +1,40 @@
+"""Rule sets by name, and house rules in TOML files."""
+
+from dataclasses import asdict
+from os import PathLike
+from pathlib import Path
+
+import tomli_w
+
+from rummyscan.solver.errors import InputError
+from rummyscan.solver.files import read_toml, write_whole
+from rummyscan.solver.rules import SETTINGS, Rules, preset, refuse_unknown, with_variations
+from rummyscan.solver.words import say
+
+FORMAT_VERSION = 1
+
+
+def load_rules(source: Rules | str | PathLike[str]) -> Rules:
+    """A rule set, from its name or from a file of house rules."""
+    if isinstance(source, Rules):
+        return source
+    if isinstance(source, str) and not set(source) & set("./\\"):
+        return preset(source.strip().lower())
+    path = Path(source)
+    content = read_toml(path, FORMAT_VERSION)
+    try:
+        refuse_unknown(content, ["base", "variations", *SETTINGS])
+        base, variations = (
+            preset(str(content.pop("base", "classic"))),
+            content.pop("variations", []),
+        )
+        chosen = variations if isinstance(variations, list) else [variations]
+        return with_variations(base, chosen).changed(content)
+    except InputError as error:
+        raise InputError(say("In {path}: {problem}", path=path, problem=error.text)) from None
+
+
+def save_rules(rules: Rules, path: Path) -> None:
+    settings = asdict(rules)
+    content = {"version": FORMAT_VERSION, "base": settings.pop("name"), **settings}
+    write_whole(path, tomli_w.dumps(content).encode(), may_replace=load_rules)

@@ -1,0 +1,212 @@
+"""A turn as an integer program: which sets to leave on the table.
+
+After Den Hertog and Hulshof, "Solving Rummikub Problems by Integer Linear Programming"
+(2006), but with jokers as wildcards, so that no column is needed for each place of one.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rummyscan.solver.jokers import lengthens
+from rummyscan.solver.program import Program, Terms, total
+from rummyscan.solver.rules import Rules
+from rummyscan.solver.sets import SHORTEST_SET, Reading, every_set, joker_faces, readings
+from rummyscan.solver.tiles import JOKER, Row, Table, Tile, in_order
+
+NOTHING: Reading = frozenset()
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A player's position. Every row of `table` is a set."""
+
+    table: Table
+    rack: Row
+    rules: Rules
+    opening: bool = False
+
+    @property
+    def may_use_table(self) -> bool:
+        return not self.opening or self.rules.play_on_after_opening
+
+
+class Column(NamedTuple):
+    """A set that may be laid. Faces neither `real` nor `by_joker` may be either."""
+
+    faces: Reading
+    real: Reading = NOTHING
+    by_joker: Reading = NOTHING
+    home: int | None = None  # the row that it carries on; a row carries on as one set at most
+    gain: int = 0
+
+
+@dataclass
+class Pool:
+    """Sets made from one stock of tiles: an opening has its own, apart from the table's."""
+
+    needed: Counter[Tile]
+    columns: dict[int, Column] = field(default_factory=dict)
+    played: dict[Tile, int] = field(default_factory=dict)  # rack tiles used
+    wild: dict[Tile, int] = field(default_factory=dict)  # loose jokers standing for each face
+
+
+class Model:
+    """`homes` are sets worth a gain for leaving tiles where they lie.
+
+    With `exact_new_sets` it also holds the children's rule that a freed joker starts a
+    new set. That is large, and seldom changes the answer, so it is not tried first.
+    """
+
+    def __init__(self, turn: Turn, homes: Iterable[Column], *, exact_new_sets: bool) -> None:
+        self.turn, self.program = turn, Program()
+        self.pools: list[Pool] = []
+        self._rack = Counter(turn.rack)
+        self._exact = exact_new_sets
+        if turn.may_use_table:
+            self._add_pool(turn.table.tiles, homes)
+        if turn.opening:
+            pool = self._add_pool(Counter(), () if turn.may_use_table else homes)
+            worth = {x: sum(face.number for face in c.faces) for x, c in pool.columns.items()}
+            self.program.require(worth, low=max(1, turn.rules.opening_points))
+        if len(self.pools) > 1:
+            for tile, held in self._rack.items():
+                self.program.require(self.played(tile), high=held)
+        if turn.may_use_table and turn.rules.joker_rule != "free":
+            self._require_swaps()
+
+    def played(self, tile: Tile | None = None) -> Terms:
+        """How many copies of the tile leave the rack; or how many tiles in all."""
+        return total(y for p in self.pools for t, y in p.played.items() if tile in (None, t))
+
+    def kept(self) -> Terms:
+        """How many rows carry on with all their tiles in place."""
+        return total(
+            x
+            for x, column in self.pools[0].columns.items()
+            if column.home is not None
+            and len(column.real) + len(column.by_joker) == len(self.turn.table[column.home])
+        )
+
+    def reward(self, terms: Terms, gain: int) -> None:
+        for variable, coefficient in terms.items():
+            self.program.gains[variable] += gain * coefficient
+
+    def _add_pool(self, needed: Counter[Tile], homes: Iterable[Column]) -> Pool:
+        program, rules, pool = self.program, self.turn.rules, Pool(needed)
+        stock = needed + self._rack
+        jokers = stock.pop(JOKER, 0)
+        present = frozenset(stock)
+        # A longer run is two short ones, unless that could leave a set of only jokers.
+        longest = rules.highest if self._exact or jokers >= SHORTEST_SET else 2 * SHORTEST_SET - 1
+        uses: dict[Tile, Terms] = defaultdict(dict)
+        by_home: dict[int, list[int]] = defaultdict(list)
+        joker_uses: Terms = {}
+        for column in [*homes, *map(Column, every_set(rules.inks, rules.highest, longest))]:
+            shown = column.faces - column.by_joker if column.by_joker else column.faces
+            if len(shown - present) + len(column.by_joker) > jokers:
+                continue
+            x = program.variable(rules.copies + jokers if column.home is None else 1, column.gain)
+            pool.columns[x] = column
+            for face in shown:
+                uses[face][x] = 1
+            if column.home is not None:
+                by_home[column.home].append(x)
+            if column.by_joker:
+                joker_uses[x] = len(column.by_joker)
+        for options in by_home.values():
+            if len(options) > 1:
+                program.require(total(options), high=1)
+
+        # Each face is shown by the table's tiles, all of them, and by rack tiles and jokers.
+        for face in in_order(uses.keys() | needed.keys() - {JOKER}):
+            if face in self._rack:
+                pool.played[face] = program.variable(self._rack[face])
+                uses[face][pool.played[face]] = -1
+            if jokers:
+                pool.wild[face] = program.variable(jokers)
+                uses[face][pool.wild[face]], joker_uses[pool.wild[face]] = -1, 1
+            program.require(uses[face], needed[face], needed[face])
+        if JOKER in self._rack:
+            pool.played[JOKER] = program.variable(self._rack[JOKER])
+            joker_uses[pool.played[JOKER]] = -1
+        if jokers:
+            program.require(joker_uses, needed[JOKER], needed[JOKER])
+            self._require_real_tiles(pool, every_set_needs_one=jokers >= SHORTEST_SET)
+        self.pools.append(pool)
+        return pool
+
+    def _require_real_tiles(self, pool: Pool, *, every_set_needs_one: bool) -> None:
+        """No wildcard may take the place of a tile that has to be a real one."""
+        claims: dict[Tile, Terms] = defaultdict(dict)
+        claimants: dict[Tile, set[int | None]] = defaultdict(set)
+        for x, column in pool.columns.items():
+            for face in column.real:
+                claims[face][x] = 1
+                claimants[face].add(column.home)
+            if every_set_needs_one and not column.real:
+                faces = in_order(column.faces - column.by_joker)
+                anchors = {face: self.program.variable(self.turn.rules.copies) for face in faces}
+                self.program.require({x: 1, **total(anchors.values(), -1)}, high=0)
+                for face, anchor in anchors.items():
+                    claims[face][anchor] = 1
+        for face in in_order(claims):
+            if every_set_needs_one or len(claimants[face]) > pool.needed[face]:
+                supply = {pool.played[face]: -1} if face in pool.played else {}
+                self.program.require(claims[face] | supply, high=pool.needed[face])
+
+    def _require_swaps(self) -> None:
+        """Whatever a joker stood for is still shown, by a rack tile or by a joker."""
+        if JOKER not in self.pools[0].needed:
+            return
+        stood_for: dict[Tile, Terms] = defaultdict(dict)
+        chosen: list[tuple[Reading, int]] = []
+        for row in self.turn.table:
+            if JOKER in row or self._exact:
+                ways = [(way, self.program.variable(1)) for way in readings(row, self.turn.rules)]
+                self.program.require(total(z for _, z in ways), 1, 1)
+                chosen += ways
+                for way, z in ways:
+                    for face in in_order(joker_faces(row, way)):
+                        stood_for[face][z] = -1
+        for face, before in stood_for.items():
+            wild = total(pool.wild[face] for pool in self.pools if face in pool.wild)
+            fixed = total(x for x, c in self.pools[0].columns.items() if face in c.by_joker)
+            self.program.require(before | self.played(face) | wild | fixed, low=0)
+        if self._exact:
+            self._require_new_sets(chosen, stood_for)
+
+    def _require_new_sets(
+        self, chosen: Sequence[tuple[Reading, int]], stood_for: dict[Tile, Terms]
+    ) -> None:
+        """No more jokers newly lengthen an old set than came from the rack."""
+        program = self.program
+        columns = {x: column for pool in self.pools for x, column in pool.columns.items()}
+        big = self.turn.rules.copies + self.turn.rules.jokers
+        extra: dict[tuple[int, Tile], int] = {}  # places that only lengthen an old set
+        for old, z in chosen:
+            holders = [x for x, column in columns.items() if old <= column.faces]
+            copied = program.variable(1)
+            twins = total((other for way, other in chosen if way == old), -1)
+            program.require(total(holders) | twins | {copied: -big - 1}, low=-big)
+            for x in holders:
+                for face in in_order(columns[x].faces - columns[x].real):
+                    if lengthens(face, columns[x].faces, old):
+                        if (x, face) not in extra:
+                            extra[x, face] = program.variable(big)
+                        program.require({extra[x, face]: 1, x: -1, copied: big, z: -big}, low=-big)
+        misplaced = []
+        for face in in_order({face for _, face in extra}):
+            jokers: Terms = {}
+            for pool in self.pools:
+                places = {x: extra[x, face] for x in pool.columns if (x, face) in extra}
+                loose = [place for x, place in places.items() if face not in columns[x].by_joker]
+                taken = [x for x, column in pool.columns.items() if face in column.real]
+                supply = {pool.played[face]: -1} if face in pool.played else {}
+                short = program.variable(big)  # places left when the real tiles run out
+                program.require(total(loose + taken) | supply | {short: -1}, high=pool.needed[face])
+                jokers |= total([short, *(p for p in places.values() if p not in loose)])
+            misplaced.append(program.variable(big))
+            program.require(jokers | stood_for.get(face, {}) | {misplaced[-1]: -1}, high=0)
+        program.require(total(misplaced) | total(self.played(JOKER), -1), high=0)

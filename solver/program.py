@@ -1,0 +1,132 @@
+"""A small integer program, and the search that solves it with OR-Tools.
+
+The relaxation of a rummy position is nearly integral, so a few branches over GLOP
+usually settle it before CP-SAT would have finished loading. CP-SAT takes the rest.
+"""
+
+import math
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ortools.linear_solver import linear_solver_pb2 as pb
+from ortools.linear_solver import pywraplp
+
+from rummyscan.solver.errors import SolverError
+
+Terms = dict[int, int]  # a coefficient for each variable
+Bounds = dict[int, tuple[int, int]]
+
+MOST_BRANCHES = 400
+_GLOP = "use_preprocessing:false use_scaling:false use_dual_simplex:true"
+_CP_SAT = "num_workers:1 linearization_level:2 cp_model_probing_level:0 symmetry_level:0"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The best values found, if any. With `proven`, none are better, or none exist."""
+
+    values: list[int] | None
+    proven: bool
+
+
+def total(variables: Iterable[int], coefficient: int = 1) -> Terms:
+    return dict.fromkeys(variables, coefficient)
+
+
+class Program:
+    """Maximise the sum of gains over whole numbers from 0 to each variable's limit."""
+
+    def __init__(self) -> None:
+        self.gains: list[int] = []
+        self.limits: list[int] = []
+        self._model = pb.MPModelProto(maximize=True)
+
+    def variable(self, most: int, gain: int = 0) -> int:
+        self.gains.append(gain)
+        self.limits.append(most)
+        return len(self.gains) - 1
+
+    def require(self, terms: Terms, low: float = -math.inf, high: float = math.inf) -> None:
+        self._model.constraint.add(
+            var_index=terms, coefficient=terms.values(), lower_bound=low, upper_bound=high
+        )
+
+    def solve(self, deadline: float) -> Outcome:
+        """`deadline` is a reading of `time.monotonic`."""
+        del self._model.variable[:]
+        add = self._model.variable.add
+        for gain, most in zip(self.gains, self.limits, strict=True):
+            add(lower_bound=0, upper_bound=most, objective_coefficient=gain)
+        outcome = self._branch(deadline)
+        if outcome.proven or time.monotonic() >= deadline:
+            return outcome
+        return self._cp_sat(outcome.values, deadline)
+
+    def _worth(self, values: list[int] | None) -> float:
+        return -math.inf if values is None else sum(map(int.__mul__, self.gains, values))
+
+    def _branch(self, deadline: float) -> Outcome:
+        glop = pywraplp.Solver.CreateSolver("GLOP")
+        if problem := glop.LoadModelFromProto(self._model):
+            raise SolverError(problem)
+        glop.SetSolverSpecificParametersAsString(_GLOP)
+        best: list[int] | None = None
+        worth = -math.inf
+        applied: Bounds = {}
+        waiting: list[tuple[float, Bounds]] = [(math.inf, {})]
+        answer = pb.MPSolutionResponse()
+        for _ in range(MOST_BRANCHES):
+            # Gains are whole numbers, so a branch must promise at least one more.
+            while waiting and waiting[-1][0] < worth + 0.99:
+                waiting.pop()
+            if not waiting or time.monotonic() >= deadline:
+                break
+            bounds = waiting.pop()[1]
+            for i in applied.keys() | bounds.keys():
+                if applied.get(i) != bounds.get(i):
+                    glop.variable(i).SetBounds(*bounds.get(i, (0, self.limits[i])))
+            applied = bounds
+            status = glop.Solve()
+            if status == glop.INFEASIBLE:
+                continue
+            if status != glop.OPTIMAL:
+                return Outcome(best, proven=False)
+            glop.FillSolutionResponseProto(answer)
+            promise = answer.objective_value
+            if promise < worth + 0.99:
+                continue
+            values = list(answer.variable_value)
+            split = [i for i, value in enumerate(values) if 1e-6 < value % 1 < 1 - 1e-6]
+            if not split:
+                best = [round(value) for value in values]
+                worth = self._worth(best)
+                continue
+            i = max(split, key=lambda i: (abs(self.gains[i]), values[i] % 1))
+            low, high = bounds.get(i, (0, self.limits[i]))
+            waiting.append((promise, {**bounds, i: (low, math.floor(values[i]))}))
+            waiting.append((promise, {**bounds, i: (math.ceil(values[i]), high)}))
+        return Outcome(best, proven=not waiting)
+
+    def _cp_sat(self, best: list[int] | None, deadline: float) -> Outcome:
+        request = pb.MPModelRequest(
+            model=self._model,
+            solver_type=pb.MPModelRequest.SAT_INTEGER_PROGRAMMING,
+            solver_time_limit_seconds=max(deadline - time.monotonic(), 0.001),
+            solver_specific_parameters=_CP_SAT,
+        )
+        for variable in request.model.variable:
+            variable.is_integer = True
+        if best:
+            request.model.solution_hint.var_index.extend(range(len(best)))
+            request.model.solution_hint.var_value.extend(best)
+        answer = pb.MPSolutionResponse()
+        pywraplp.Solver.SolveWithProto(request, answer)
+        if answer.status in (pb.MPSOLVER_OPTIMAL, pb.MPSOLVER_FEASIBLE):
+            found = [round(value) for value in answer.variable_value]
+            return Outcome(max(found, best, key=self._worth), answer.status == pb.MPSOLVER_OPTIMAL)
+        if answer.status == pb.MPSOLVER_INFEASIBLE and best is None:
+            return Outcome(None, proven=True)
+        if answer.status == pb.MPSOLVER_NOT_SOLVED or time.monotonic() >= deadline:
+            return Outcome(best, proven=False)
+        raise SolverError(f"CP-SAT answered {pb.MPSolverResponseStatus.Name(answer.status)}")

@@ -1,0 +1,65 @@
+"""Tiles, rows of them, and tables."""
+
+from collections import Counter
+from collections.abc import Iterable
+from enum import StrEnum
+from itertools import chain
+from typing import NamedTuple
+
+HIGHEST_NUMBER = 13
+
+
+class Ink(StrEnum):
+    RED = "r"
+    BLUE = "b"
+    BLACK = "k"
+    YELLOW = "y"
+    GREEN = "g"
+
+
+class Tile(NamedTuple):
+    """A tile, written as its ink's letter and its number: r7. The joker has no ink."""
+
+    ink: Ink | None
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.ink}{self.number}" if self.ink else "J"
+
+    __repr__ = __str__
+
+
+JOKER = Tile(None, 0)
+
+# Tiles lying side by side. A row may or may not be a set.
+Row = tuple[Tile, ...]
+
+
+class Table(tuple[Row, ...]):
+    """The rows on the table. Its `str()` is the notation: r5 r6 J | k9 b9 y9."""
+
+    def __new__(cls, rows: Iterable[Iterable[Tile]] = ()) -> "Table":
+        return super().__new__(cls, map(tuple, rows))
+
+    def __str__(self) -> str:
+        return " | ".join(map(written, self))
+
+    @property
+    def tiles(self) -> Counter[Tile]:
+        return Counter(chain.from_iterable(self))
+
+
+def written(tiles: Iterable[Tile]) -> str:
+    return " ".join(map(str, tiles))
+
+
+def names(tiles: Iterable[Tile]) -> list[str]:
+    return [str(tile) for tile in tiles]
+
+
+_INK_ORDER = {ink: place for place, ink in enumerate([*Ink, None])}
+
+
+def in_order(tiles: Iterable[Tile]) -> Row:
+    """By ink, then by number, with jokers last."""
+    return tuple(sorted(tiles, key=lambda tile: (_INK_ORDER[tile.ink], tile.number)))

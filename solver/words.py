@@ -1,0 +1,101 @@
+"""Sentences that are put into the reader's language only when they are shown."""
+
+import gettext
+import io
+import string
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from rummyscan.solver.tiles import JOKER, Ink, Tile
+
+LANGUAGES = {"en": "English", "fr": "Français", "it": "Italiano"}
+_language: ContextVar[str] = ContextVar("language", default="en")
+_ink_names: ContextVar[Mapping[Ink, str] | None] = ContextVar("ink_names", default=None)
+
+
+@contextmanager
+def speaking(language: str, ink_names: Mapping[Ink, str] | None = None) -> Iterator[None]:
+    """Word every Text in this language, and call inks what a profile calls them."""
+    spoken, named = _language.set(language), _ink_names.set(ink_names)
+    try:
+        yield
+    finally:
+        _language.reset(spoken)
+        _ink_names.reset(named)
+
+
+@cache
+def translations(language: str) -> gettext.NullTranslations:
+    if language == "en":
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile  # slow to import, and English needs neither
+
+    compiled = io.BytesIO()
+    source = (files("rummyscan.solver") / "locale" / f"{language}.po").read_bytes()
+    mofile.write_mo(compiled, pofile.read_po(io.BytesIO(source)))
+    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+
+@dataclass(frozen=True)
+class Text:
+    """An entry of the catalogue, and the values for its blanks."""
+
+    template: str
+    values: Mapping[str, Any]
+    plural: str | None = None
+
+    def __str__(self) -> str:
+        catalogue = translations(_language.get())
+        if self.plural is None:
+            template = catalogue.gettext(self.template)
+        else:
+            template = catalogue.ngettext(self.template, self.plural, self.values["count"])
+        return _Wording().vformat(template, (), self.values)
+
+
+def say(template: str, /, **values: object) -> Text:
+    return Text(template, values)
+
+
+def say_count(one: str, many: str, count: int, /, **values: object) -> Text:
+    return Text(one, {"count": count, **values}, many)
+
+
+def together(*parts: Text) -> Text:
+    values = {f"part{i}": part for i, part in enumerate(parts)}
+    return Text(" ".join(f"{{{name}}}" for name in values), values)
+
+
+_INKS = {
+    Ink.RED: say("red"),
+    Ink.BLUE: say("blue"),
+    Ink.BLACK: say("black"),
+    Ink.YELLOW: say("yellow"),
+    Ink.GREEN: say("green"),
+}
+
+
+def spoken(value: object) -> str:
+    """A tile, an ink or a list of them, in words."""
+    if isinstance(value, Ink):
+        return (_ink_names.get() or {}).get(value) or str(_INKS[value])
+    if isinstance(value, Tile):
+        number, ink = value.number, value.ink
+        return str(say("{ink} {number}", ink=ink, number=number) if ink else say("joker"))
+    if isinstance(value, list | tuple):
+        *first, last = (spoken(say("the joker") if v == JOKER else v) for v in value or [""])
+        return str(say("{first} and {last}", first=", ".join(first), last=last)) if first else last
+    return str(value)
+
+
+class _Wording(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "a":
+            words = spoken(value)
+            return f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
+        return format(value, format_spec) if format_spec else spoken(value)
