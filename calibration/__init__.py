@@ -1,0 +1,1 @@
+"""Learn one box and one camera, and keep what was learnt in a profile."""

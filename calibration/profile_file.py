@@ -1,0 +1,95 @@
+"""Profiles as TOML. docs/calibration.md describes the format."""
+
+import math
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from rummyscan.solver.errors import InputError
+from rummyscan.solver.files import read_toml, write_whole
+from rummyscan.solver.rules import refuse_unknown
+from rummyscan.solver.tiles import Ink
+from rummyscan.solver.words import say
+from rummyscan.vision.profile import SIGNATURE_LENGTH, THUMBNAIL_SIDE, LearntInk, Profile
+
+FORMAT_VERSION = 1
+_REGIONS = {"frame": 2, "table_region": 4, "rack_region": 4}
+
+
+def to_dict(profile: Profile) -> dict[str, Any]:
+    return {
+        "usual_inks": profile.usual_inks,
+        "jokers": [pattern.hex() for pattern in profile.jokers],
+        "joker_likeness": profile.joker_likeness,
+        **{key: list(value) for key in _REGIONS if (value := getattr(profile, key))},
+        "inks": {
+            str(letter): {"name": ink.name, "colour": ink.colour, "signature": list(ink.signature)}
+            for letter, ink in profile.inks.items()
+        },
+    }
+
+
+def from_dict(content: dict[str, Any]) -> Profile:
+    refuse_unknown(content, ["usual_inks", "jokers", "joker_likeness", *_REGIONS, "inks"])
+    inks, jokers = content.get("inks"), content.get("jokers", [])
+    if not isinstance(inks, dict) or len(inks) != 4:
+        raise _wrong("inks")
+    refuse_unknown(inks, map(str, Ink))
+    pattern = f"[0-9a-f]{{{2 * THUMBNAIL_SIDE**2}}}"
+    if not isinstance(jokers, list) or not all(_matches(pattern, joker) for joker in jokers):
+        raise _wrong("jokers")
+    if not isinstance(usual := content.get("usual_inks", True), bool):
+        raise _wrong("usual_inks")
+    return Profile(
+        {Ink(letter): _ink(letter, ink) for letter, ink in inks.items()},
+        usual,
+        tuple(map(bytes.fromhex, jokers)),
+        _numbers("joker_likeness", [content.get("joker_likeness", 0.9)], 1)[0],
+        **{k: _numbers(k, content[k], length) for k, length in _REGIONS.items() if k in content},
+    )
+
+
+def _wrong(key: str) -> InputError:
+    return InputError(say("The profile's {key} is missing or wrong; calibrate again.", key=key))
+
+
+def _matches(pattern: str, value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(pattern, value))
+
+
+def _numbers(key: str, values: object, length: int) -> Any:
+    if not isinstance(values, list) or len(values) != length:
+        raise _wrong(key)
+    if not all(type(v) in (int, float) and abs(v) < 1e6 and math.isfinite(v) for v in values):
+        raise _wrong(key)
+    return tuple(values)
+
+
+def _ink(letter: str, ink: object) -> LearntInk:
+    if not isinstance(ink, dict):
+        raise _wrong(f"inks.{letter}")
+    refuse_unknown(ink, ["name", "colour", "signature"])
+    for key, pattern in {"name": r".{1,30}", "colour": "#[0-9a-fA-F]{6}"}.items():
+        if not _matches(pattern, ink.get(key)) or not ink[key].isprintable():
+            raise _wrong(f"inks.{letter}.{key}")
+    signature = _numbers(f"inks.{letter}.signature", ink.get("signature"), SIGNATURE_LENGTH)
+    return LearntInk(ink["name"], ink["colour"], signature)
+
+
+def as_toml(profile: Profile) -> bytes:
+    return tomli_w.dumps({"version": FORMAT_VERSION, **to_dict(profile)}).encode()
+
+
+def load_profile(source: str | PathLike[str]) -> Profile:
+    content = read_toml(Path(source), FORMAT_VERSION)
+    try:
+        return from_dict(content)
+    except InputError as error:
+        raise InputError(say("In {path}: {problem}", path=source, problem=error.text)) from None
+
+
+def save_profile(profile: Profile, path: Path) -> None:
+    write_whole(path, as_toml(profile), may_replace=load_profile)

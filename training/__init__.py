@@ -1,0 +1,1 @@
+"""Renders scenes and trains the networks. Not installed; see docs/training.md."""

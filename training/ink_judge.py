@@ -1,0 +1,51 @@
+"""Batches and losses for the network that names a photo's inks together."""
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from rummyscan.vision import inks
+from rummyscan.vision.arrays import Array
+from rummyscan.vision.crops import Cropper, standardise
+from rummyscan.vision.outputs import INK_FEATURES
+from training import lighting
+from training.bank import UNKNOWN, Sample
+from training.dice import Dice
+from training.fitting import Losses, run
+from training.networks import InkJudge, Reader
+from training.reader import readable, rough_pose
+
+BATCH, MOST_TILES = 64, 24
+# One photo: what the judge is told of each tile, and each tile's true ink.
+Case = tuple[Array, Array]
+
+
+def cases(reader: Reader, bank: list[Sample], dice: Dice) -> list[Case]:
+    found = []
+    for sample in bank:
+        tiles = readable(sample.tiles)
+        tiles = tiles[tiles["ink"] != UNKNOWN][:MOST_TILES]
+        if len(tiles):
+            cropper = Cropper(lighting.develop(sample.jpeg))
+            crops = np.stack([cropper.crop(*rough_pose(tile, dice, 0.7)) for tile in tiles])
+            # Batches of few sizes let PyTorch reuse its kernels.
+            padded = np.resize(crops, (-(-len(crops) // 4) * 4, *crops.shape[1:]))
+            with torch.no_grad():
+                readings = run(reader, standardise(padded)).numpy()[: len(crops)]
+            found.append((inks.features(crops, readings), tiles["ink"].astype(np.int64)))
+    return found
+
+
+def losses(network: InkJudge, photos: list[Case], dice: Dice) -> Losses:
+    features = np.zeros((BATCH, MOST_TILES, INK_FEATURES), np.float32)
+    truth = np.full((BATCH, MOST_TILES), UNKNOWN)
+    for i, (told, true_inks) in enumerate(dice.choices(photos, k=BATCH)):
+        count = len(told) if dice.chance(0.75) else dice.randint(1, len(told))
+        chosen = dice.sample(range(len(told)), count)
+        features[i, :count], truth[i, :count] = told[chosen], true_inks[chosen]
+    # Noise keeps the judge from knowing a scene by its exact colours.
+    features += 0.04 * dice.noise(*features.shape) + 0.06 * dice.noise(BATCH, 1, INK_FEATURES)
+    wanted = torch.from_numpy(truth)
+    given = network(torch.from_numpy(features), wanted == UNKNOWN).transpose(1, 2)
+    loss = functional.cross_entropy(given, wanted, ignore_index=UNKNOWN, label_smoothing=0.002)
+    return {"ink": loss}

@@ -1,0 +1,60 @@
+"""Let the rules settle what the picture leaves in doubt, and nothing else."""
+
+import math
+from collections import Counter
+from itertools import product
+
+from rummyscan.solver.rules import Rules
+from rummyscan.solver.sets import SHORTEST_SET, is_set
+from rummyscan.solver.tiles import Tile
+
+# How likely each reading of one tile is.
+Beliefs = dict[Tile, float]
+
+CLOSE_CALL = 0.03  # a reading less likely than this is never chosen for the rules' sake
+SET_ODDS = 25  # how much likelier a set is than the same row with one given mistake
+_MOST_ROWS_TRIED = 256
+
+
+def likeliest(beliefs: Beliefs) -> Tile:
+    return max(beliefs, key=beliefs.__getitem__)
+
+
+def _close_calls(beliefs: Beliefs) -> list[Tile]:
+    return [tile for tile, chance in beliefs.items() if chance >= CLOSE_CALL]
+
+
+def weigh_row(row: list[Beliefs], rules: Rules) -> list[Beliefs]:
+    """Beliefs after allowing that a row on the table is probably a set."""
+    options = [_close_calls(beliefs) for beliefs in row]
+    if len(row) < SHORTEST_SET or not 1 < math.prod(map(len, options)) <= _MOST_ROWS_TRIED:
+        return row
+    weighed, total = [dict(beliefs) for beliefs in row], 1.0
+    for tiles in product(*options):
+        if is_set(tiles, rules):
+            extra = (SET_ODDS - 1) * math.prod(b[t] for b, t in zip(row, tiles, strict=True))
+            total += extra
+            for beliefs, tile in zip(weighed, tiles, strict=True):
+                beliefs[tile] += extra
+    return [{tile: chance / total for tile, chance in beliefs.items()} for beliefs in weighed]
+
+
+def weigh_copies(tiles: list[Beliefs], rules: Rules) -> list[Beliefs]:
+    """Beliefs after allowing that the box holds only so many of each tile."""
+    counted: Counter[Tile] = Counter()
+    weighed = list(tiles)
+    for i in sorted(range(len(tiles)), key=lambda i: -max(tiles[i].values())):
+        beliefs = tiles[i]
+        used_up = {tile for tile in beliefs if counted[tile] >= rules.box.get(tile, math.inf)}
+        calls = set(_close_calls(beliefs))
+        if calls & used_up and calls - used_up:
+            lost = sum(beliefs[tile] for tile in used_up) * (1 - 1 / SET_ODDS)
+            weighed[i] = {
+                tile: chance / (SET_ODDS if tile in used_up else 1) / (1 - lost)
+                for tile, chance in beliefs.items()
+            }
+        elif likeliest(beliefs) in used_up:
+            # One of these copies is wrong, and the picture does not say what it is instead.
+            weighed[i] = {tile: chance / 2 for tile, chance in beliefs.items()}
+        counted[likeliest(weighed[i])] += 1
+    return weighed
