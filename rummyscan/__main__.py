@@ -1,0 +1,3 @@
+from rummyscan.cli import main
+
+raise SystemExit(main())

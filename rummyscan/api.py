@@ -1,0 +1,120 @@
+"""The public functions. Each takes tiles in the notation, or as another of them returned."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from rummyscan.solver import advice, explain, house_rules, mending
+from rummyscan.solver.errors import InputError as InputError
+from rummyscan.solver.errors import SolverError as SolverError
+from rummyscan.solver.notation import as_table, as_tiles, parse_tile
+from rummyscan.solver.plays import Play, Position
+from rummyscan.solver.rules import Rules, with_variations
+from rummyscan.solver.scoring import Score, score_round
+from rummyscan.solver.tiles import Tile
+from rummyscan.solver.verdicts import Move, Verdict, judge
+
+if TYPE_CHECKING:
+    from rummyscan.vision.scan import Scan
+
+Tiles = str | Iterable[Tile | str]
+Rows = str | Iterable[Tiles]
+RulesSource = Rules | str | PathLike[str]
+
+
+def load_rules(
+    rules: RulesSource = "classic", *, variations: Iterable[str | int] = (), **settings: Any
+) -> Rules:
+    """A rule set or a TOML file, with any changes: `load_rules("classic", opening_points=40)`."""
+    return with_variations(house_rules.load_rules(rules), variations).changed(settings)
+
+
+def explain_rules(rules: RulesSource = "classic") -> list[str]:
+    """The rules, in plain sentences."""
+    return [str(line) for line in explain.explain(house_rules.load_rules(rules))]
+
+
+def scan(
+    photo: str | PathLike[str] | bytes,
+    *,
+    rules: RulesSource = "classic",
+    profile: str | PathLike[str] | None = None,
+) -> "Scan":
+    """Read the tiles in a photo, given as a path or as the file's bytes."""
+    from rummyscan.calibration.profile_file import load_profile
+    from rummyscan.vision.photos import open_photo
+    from rummyscan.vision.scanner import scan_photo
+
+    game, box = house_rules.load_rules(rules), load_profile(profile) if profile else None
+    return scan_photo(open_photo(photo), box.fit(game) if box else game, box)
+
+
+def advise(
+    table: Rows,
+    rack: Tiles,
+    *,
+    rules: RulesSource = "classic",
+    opening: bool = False,
+    drawn: Tile | str | None = None,
+    discard: Tile | str | None = None,
+    keep_jokers: bool = False,
+) -> advice.Advice:
+    """The best play, with the other choices, hints, and what to do when there is none."""
+    return advice.advise(
+        Position(as_table(table), as_tiles(rack), house_rules.load_rules(rules), opening),
+        drawn=parse_tile(str(drawn)) if drawn else None,
+        discard=parse_tile(str(discard)) if discard else None,
+        keep_jokers=keep_jokers,
+    )
+
+
+def best_play(
+    table: Rows, rack: Tiles, *, rules: RulesSource = "classic", opening: bool = False
+) -> Play:
+    """The play that lays the most tiles. Its `placed` is empty when there is none."""
+    return advise(table, rack, rules=rules, opening=opening).play
+
+
+def check(
+    table: Rows,
+    after: Rows | None = None,
+    rack: Tiles | None = None,
+    *,
+    rules: RulesSource = "classic",
+    opening: bool = False,
+    more: bool = False,
+) -> Verdict:
+    """Judge a table; with `after`, the turn that led to it from `table`."""
+    move = Move(
+        as_table(table),
+        None if after is None else as_table(after),
+        None if rack is None else as_tiles(rack),
+        house_rules.load_rules(rules),
+        opening,
+    )
+    return judge(move, tell_more=more)
+
+
+def restore(table: Rows, *, rules: RulesSource = "classic") -> mending.Restored:
+    """Put a messy table's tiles back into sets, with the fewest moves."""
+    return mending.restore(as_table(table), house_rules.load_rules(rules))
+
+
+def score(
+    racks: Mapping[str, Tiles],
+    *,
+    rules: RulesSource = "classic",
+    melded: int | None = None,
+    one_go: bool = False,
+    ended: str | None = None,
+    laid: int | None = None,
+) -> Score:
+    """Score a round from each player's leftover rack. Whoever went out has an empty one."""
+    return score_round(
+        {name: as_tiles(rack) for name, rack in racks.items()},
+        house_rules.load_rules(rules),
+        melded=melded,
+        one_go=one_go,
+        ended=ended,
+        laid=laid,
+    )

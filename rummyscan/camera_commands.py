@@ -1,0 +1,157 @@
+"""The commands that always need OpenCV: scan, calibrate and watch."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import Progress
+
+from rummyscan.calibration import learning, profile_file
+from rummyscan.commands import print_json
+from rummyscan.inputs import Inputs, photos_in
+from rummyscan.solver.advice import Advice, advise
+from rummyscan.solver.errors import InputError
+from rummyscan.solver.files import cannot_write, write_whole
+from rummyscan.solver.plays import Position
+from rummyscan.solver.tiles import Row
+from rummyscan.solver.turns import table_faults
+from rummyscan.solver.words import Text, say
+from rummyscan.terminal import Terminal
+from rummyscan.vision import camera, tesseract
+from rummyscan.vision.drawing import annotated_jpeg, is_annotated
+from rummyscan.vision.photos import Photo, open_photo
+from rummyscan.vision.scan import Scan, doubts_in
+from rummyscan.vision.scanner import scan_photo
+from rummyscan.vision.steady import Steadier
+
+
+def _with_progress(paths: list[str]) -> Iterator[str]:
+    shown = len(paths) > 3 and sys.stderr.isatty()
+    # Results that share the terminal are printed above the bar; piped ones are left alone.
+    with Progress(
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        disable=not shown,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as progress:
+        yield from progress.track(paths, description=str(say("Reading")))
+
+
+def _drawing_paths(paths: list[str], folder: Path) -> Iterator[Path]:
+    """A file for each photo's drawing. It may replace an older drawing, but never a photo."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cannot_write(folder, error) from None
+    taken = {Path(path).resolve() for path in paths}
+    for path in paths:
+        drawing, copy = folder / f"{Path(path).stem}.jpg", 1
+        while drawing.resolve() in taken or (drawing.exists() and not is_annotated(drawing)):
+            drawing, copy = folder / f"{Path(path).stem}-read{copy}.jpg", copy + 1
+        taken.add(drawing.resolve())
+        yield drawing
+
+
+def scan(args: Namespace, inputs: Inputs) -> int:
+    paths = [path for argument in args.photos for path in photos_in(argument)]
+    drawings = list(_drawing_paths(paths, args.draw)) if args.draw else []
+    terminal, status, doubtful = Terminal(inputs.profile), 0, False
+    for number, path in enumerate(_with_progress(paths)):
+        try:
+            photo = open_photo(path)
+            result = scan_photo(photo, inputs.rules, inputs.profile)
+        except InputError as error:
+            status = 2
+            print(error, file=sys.stderr)
+            if args.json:
+                print(json.dumps({"photo": path, "error": str(error)}), flush=True)
+            continue
+        if drawings:
+            write_whole(drawings[number], annotated_jpeg(photo, result))
+        doubtful |= any(seen.unsure for seen in result.tiles)
+        if args.json:
+            print(json.dumps({"photo": path, **result.to_json()}), flush=True)
+        else:
+            terminal.line(path, style="bold")
+            terminal.scan(result)
+    if doubtful and not tesseract.is_installed():
+        print(say("Tesseract is not installed, so there was no second opinion."), file=sys.stderr)
+    return status
+
+
+def calibrate(args: Namespace, inputs: Inputs) -> int:
+    photos = [open_photo(path) for argument in args.photos for path in photos_in(argument)]
+    result = learning.calibrate(photos, inputs.rules)
+    earlier = inputs.profile if inputs.profile and inputs.profile.frame == photos[0].size else None
+    profile = learning.with_regions(
+        result.profile,
+        photos[0].size,
+        args.table_region or (earlier and earlier.table_region),
+        args.rack_region or (earlier and earlier.rack_region),
+    )
+    profile_file.save_profile(profile, args.out)
+    inputs.notes += [*result.report, say("Saved as {path}.", path=args.out)]
+    if args.json:
+        answer = {
+            "profile": str(args.out),
+            "inks": profile.ink_names,
+            "jokers": len(profile.jokers),
+        }
+        print_json(answer | {"camera": asdict(result.measures)}, inputs)
+    else:
+        Terminal(profile).lines(inputs.notes)
+    return 0
+
+
+def watch(args: Namespace, inputs: Inputs) -> int:
+    """Report each new steady table. A half-finished turn gets a quiet status, never a fault."""
+    rack = None if args.rack is None else inputs.rack(args.rack)
+    frames = camera.video_frames(args.video) if args.video else camera.camera_frames(args.camera)
+    steadier, reported = Steadier(), 0
+    if not args.json:
+        Terminal().line(say("Watching the table. Press Ctrl+C to stop."), style="dim")
+    try:
+        for frame in frames:
+            seen = scan_photo(Photo.of(frame), inputs.rules, inputs.profile, second_opinion=False)
+            steadier.update(frame, seen)
+            if steadier.scan and steadier.version != reported:
+                reported = steadier.version
+                _report(steadier.scan, rack, args, inputs)
+    except KeyboardInterrupt:
+        return 0
+    if not reported:
+        raise InputError(say("The table never held still in that video; record for longer."))
+    return 0
+
+
+def _report(seen: Scan, rack: Row | None, args: Namespace, inputs: Inputs) -> None:
+    table, rack = seen.table, seen.rack if rack is None else rack
+    finished = not table_faults(table, inputs.rules)
+    advice: Advice | None = None
+    problems: list[Text] = []
+    try:
+        advice = advise(Position(table, rack, inputs.rules, args.opening)) if rack else None
+    except InputError as error:  # a misread tile must not end the watch
+        problems.append(error.text)
+    if args.json:
+        doubts = doubts_in(seen.rows_at("table"), "table")
+        answer = {
+            "table": str(table),
+            "status": "all-sets" if finished else "not-finished",
+            "play": advice and advice.to_json(),
+        }
+        notes = [*problems, *(tip.text for tip in seen.advice)]
+        print_json(answer, Inputs(inputs.rules, inputs.profile, doubts, notes))
+        return
+    terminal = Terminal(inputs.profile)
+    terminal.line()
+    terminal.scan(seen)
+    if table:
+        terminal.line(say("All sets") if finished else say("Not finished yet"), style="bold")
+    if advice:
+        terminal.play(advice.play)
+    terminal.lines(advice.notes if advice else problems)

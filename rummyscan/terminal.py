@@ -1,0 +1,94 @@
+"""Answers for people: coloured tiles in a terminal, and the notation anywhere else."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.text import Text as Styled
+
+from rummyscan.solver.advice import headline
+from rummyscan.solver.palette import COLOURS, FACE
+from rummyscan.solver.plays import Play
+from rummyscan.solver.steps import Step
+from rummyscan.solver.tiles import Table, Tile
+from rummyscan.solver.verdicts import Verdict
+from rummyscan.solver.words import Text, say
+from rummyscan.vision.profile import Profile
+
+if TYPE_CHECKING:
+    from rummyscan.vision.scan import Scan
+
+
+class Terminal:
+    def __init__(self, profile: Profile | None = None) -> None:
+        self._console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
+        learnt = profile.inks if profile else {}
+        self._colours = COLOURS | {letter: ink.colour for letter, ink in learnt.items()}
+
+    def line(self, *parts: object, style: str = "") -> None:
+        styled = (part if isinstance(part, Styled) else Styled(str(part), style) for part in parts)
+        self._console.print(Styled(" ").join(styled))
+
+    def lines(self, lines: Iterable[object]) -> None:
+        for line in lines:
+            self.line(line)
+
+    def tile(self, tile: Tile, mark: str = "") -> Styled:
+        padding = " " if self._console.color_system else ""
+        face = "#ffe27a" if mark else FACE
+        return Styled(
+            f"{padding}{tile}{mark}{padding}", f"bold {self._colours[tile.ink]} on {face}"
+        )
+
+    def table(self, table: Table) -> None:
+        for row in table:
+            self.line(" ", *map(self.tile, row))
+
+    def steps(self, steps: Iterable[Step]) -> None:
+        self.lines(f"  {number}. {step.text}" for number, step in enumerate(steps, 1))
+
+    def scan(self, scan: "Scan", *, with_rack: bool = True) -> None:
+        labels = {"table": say("Table"), "rack": say("Rack"), "loose": say("Lying apart")}
+        for place in ("table", "rack", "loose") if with_rack else ("table", "loose"):
+            rows = scan.rows_at(place)
+            self.lines([f"{labels[place]}:"] if rows else [])
+            for row in rows:
+                self.line(" ", *(self.tile(seen.tile, "?" * seen.unsure) for seen in row))
+        if not scan.rows:
+            self.line(say("No tiles were found."))
+        if any(seen.unsure for seen in scan.tiles):
+            self.line(say("Check the tiles marked with a question mark."))
+        self.lines(tip.text for tip in scan.advice)
+
+    def play(self, play: Play) -> None:
+        self.line(
+            f"{headline(play)}{':' if play.placed else '.'}",
+            *map(self.tile, play.placed),
+            style="bold",
+        )
+        if not play.placed:
+            return
+        self.steps(play.steps)
+        self.line(say("The table afterwards, with * on your tiles:"))
+        for row in filter(None, play.steps[-1].rows):
+            self.line(" ", *(self.tile(piece.tile, "" if piece.origin else "*") for piece in row))
+
+    def verdict(self, verdict: Verdict, table: Table, legal: Text) -> None:
+        heading, style = {
+            "legal": (legal, "bold green"),
+            "illegal": (say("Not quite."), "bold red"),
+            "unsure": (say("I need to ask about a tile first."), "bold yellow"),
+        }[verdict.verdict]
+        self.line(heading, style=style)
+        for fault in verdict.faults:
+            for number in Counter(spot.row for spot in fault.tiles if spot.row is not None):
+                at = {spot.position for spot in fault.tiles if spot.row == number}
+                self.line(
+                    " ", *(self.tile(t, "!" * (i in at)) for i, t in enumerate(table[number]))
+                )
+            self.line(" ", fault.text)
+        if verdict.fix:
+            self.line(say("The smallest fix:"))
+            self.steps(verdict.fix)
+        self.lines(verdict.notes)
