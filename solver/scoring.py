@@ -1,7 +1,7 @@
 """Score a round, and show the arithmetic."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -44,21 +44,22 @@ def check_players(names: list[str], rules: Rules) -> None:
             )
         )
     for i, name in enumerate(names):
-        if not name.strip() or len(name) > LONGEST_NAME or not _is_plain(name):
-            raise InputError(
-                say(
-                    "{name} cannot be a name; use 1 to {most} printable characters.",
-                    name=quoted(name),
-                    most=LONGEST_NAME,
-                )
-            )
+        check_name(name)
         if name.casefold() in (other.casefold() for other in names[:i]):
             raise InputError(say("Two players are called {name}; rename one.", name=quoted(name)))
 
 
-def _is_plain(name: str) -> bool:
+def check_name(name: str) -> None:
     joiners = "\u200c\u200d\u00a0"  # emoji and some scripts need these
-    return all(character.isprintable() or character in joiners for character in name)
+    plain = all(character.isprintable() or character in joiners for character in name)
+    if not name.strip() or len(name) > LONGEST_NAME or not plain:
+        raise InputError(
+            say(
+                "{name} cannot be a name; use 1 to {most} printable characters.",
+                name=quoted(name),
+                most=LONGEST_NAME,
+            )
+        )
 
 
 def score_round(
@@ -97,14 +98,19 @@ def score_round(
     if not out:
         notes.append(say("Nobody went out, so the lowest rack wins."))
     if rules.scoring == "rounds":
-        working = [say("{name} wins the round.", name=name) for name in winners]
-        scores = {name: int(name in winners) for name in racks}
-        return Score(scores, winners, (*(() if out else sums), *working), tuple(notes))
+        won = round_won(list(racks), winners)
+        return replace(won, working=(*(() if out else sums), *won.working), notes=tuple(notes))
     if counts_melds and melded is None:
         notes.append(say("The winner's melded points were not given, so they count 0."))
     bonus, factor = (melded or 0, 2 if one_go else 1) if counts_melds else (0, 1)
     scores, working = _points(values, winners, bonus, factor)
     return Score(scores, winners, (*sums, *working), tuple(notes))
+
+
+def round_won(players: Sequence[str], winners: Sequence[str]) -> Score:
+    """The children's games count only rounds won, so the losers' racks do not matter."""
+    working = tuple(say("{name} wins the round.", name=name) for name in winners)
+    return Score({name: int(name in winners) for name in players}, tuple(winners), working)
 
 
 def _rack_sum(name: str, rack: Row, rules: Rules) -> Text:

@@ -9,9 +9,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rummyscan.solver.tiles import JOKER, Ink, Tile
+
+if TYPE_CHECKING:
+    from babel.messages.catalog import Catalog
 
 LANGUAGES = {"en": "English", "fr": "Français", "it": "Italiano"}
 _language: ContextVar[str] = ContextVar("language", default="en")
@@ -29,16 +32,32 @@ def speaking(language: str, ink_names: Mapping[Ink, str] | None = None) -> Itera
         _ink_names.reset(named)
 
 
+def _catalogue(language: str) -> "Catalog":
+    from babel.messages.pofile import read_po  # slow to import, and English has no need of it
+
+    source = (files("rummyscan.solver") / "locale" / f"{language}.po").read_bytes()
+    return read_po(io.BytesIO(source))
+
+
 @cache
-def translations(language: str) -> gettext.NullTranslations:
+def _translations(language: str) -> gettext.NullTranslations:
     if language == "en":
         return gettext.NullTranslations()
-    from babel.messages import mofile, pofile  # slow to import, and English needs neither
+    from babel.messages.mofile import write_mo
 
     compiled = io.BytesIO()
-    source = (files("rummyscan.solver") / "locale" / f"{language}.po").read_bytes()
-    mofile.write_mo(compiled, pofile.read_po(io.BytesIO(source)))
+    write_mo(compiled, _catalogue(language))
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+
+@cache
+def sentences(language: str) -> dict[str, str]:
+    """The translations that the page's scripts use."""
+    return {
+        str(message.id): str(message.string)
+        for message in ([] if language == "en" else _catalogue(language))
+        if any(file.endswith(".js") for file, _ in message.locations)
+    }
 
 
 @dataclass(frozen=True)
@@ -50,7 +69,7 @@ class Text:
     plural: str | None = None
 
     def __str__(self) -> str:
-        catalogue = translations(_language.get())
+        catalogue = _translations(_language.get())
         if self.plural is None:
             template = catalogue.gettext(self.template)
         else:

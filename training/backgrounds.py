@@ -89,7 +89,9 @@ def _cut_from(path: str, dice: Dice, size: Size) -> Picture:
 
 
 def _turned(texture: Callable[[Dice, Size], Picture], dice: Dice, size: Size) -> Picture:
-    matrix = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), dice.uniform(0, 360), 1.3)
+    # Grain often runs along the rows, on a table just as on a wooden rack.
+    angle = dice.choice([dice.gauss(0, 3), dice.uniform(0, 360)])
+    matrix = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), angle, 1.3)
     return cv2.warpAffine(texture(dice, size), matrix, size, borderMode=cv2.BORDER_REFLECT)
 
 

@@ -1,4 +1,4 @@
-"""The training loop that all three networks share, and their export."""
+"""The training loop that all the networks share, and their export."""
 
 import time
 import warnings

@@ -1,4 +1,4 @@
-"""The three networks. `rummyscan.vision.outputs` says what their outputs mean."""
+"""The four networks. `rummyscan.vision.outputs` says what their outputs mean."""
 
 import torch
 from torch import Tensor, nn
@@ -64,6 +64,27 @@ class Reader(nn.Module):
     def forward(self, crops: Tensor) -> Tensor:
         readings: Tensor = self.head(self.layers(crops))
         return readings
+
+
+class RackJudge(nn.Module):
+    """Tells from the view around a tile whether it stands on a rack."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            _conv(3, 16, 2, 4),
+            _conv(16, 32, 2),
+            _conv(32, 32),
+            _conv(32, 48, 2),
+            _conv(48, 48),
+            _conv(48, 48, 2),
+            nn.Flatten(),
+        )
+        self.head = nn.Linear(48 * 4 * 5, 1)
+
+    def forward(self, views: Tensor) -> Tensor:
+        logits: Tensor = self.head(self.layers(views))
+        return logits
 
 
 class _Comparison(nn.Module):

@@ -1,4 +1,4 @@
-"""Render scenes, train the three networks and write them to vision/weights.
+"""Render scenes, train the networks and write them to vision/weights.
 
 Example: python -m training --photos ../shared/photos/train
 """
@@ -13,15 +13,16 @@ from pathlib import Path
 import cv2
 import torch
 
-from rummyscan.vision.crops import CROP_HEIGHT, CROP_WIDTH
+from rummyscan.vision.crops import CROP_HEIGHT, CROP_WIDTH, VIEW_HEIGHT, VIEW_WIDTH
 from rummyscan.vision.outputs import INK_FEATURES
-from training import bank, detector, ink_judge, reader
+from training import bank, detector, ink_judge, rack_judge, reader
 from training.dice import Dice
 from training.fitting import Network, export, fit, prepare
-from training.networks import Detector, InkJudge, Reader
+from training.networks import Detector, InkJudge, RackJudge, Reader
 
 HERE = Path(__file__).parent
 SCENES_A_SHELF = 5000
+RACK_STEPS = 4500
 JUDGE_SHELVES = 3  # kept from the reader, so that the judge meets its honest mistakes
 
 
@@ -39,7 +40,7 @@ class Round:
 ROUNDS = {
     1: Round(8, 6000, 4500, 2500, 4e-3),
     2: Round(9, 11500, 6500, 3500, 3e-3),
-    3: Round(8, 17000, 10500, 7000, 2e-3),
+    3: Round(8, 17000, 11500, 7000, 2e-3),
 }
 
 
@@ -74,7 +75,20 @@ class Job:
         torch.manual_seed(self.options.seed)
         return prepare(kind(), self.checkpoint(earlier, 1) if earlier and self.number > 1 else None)
 
+    def train_rack_judge(self) -> None:
+        network, scenes = self.start(RackJudge), bank.read_bank(self.shelves(self.number))
+        fit(
+            network,
+            lambda step: rack_judge.losses(network, scenes, self.dice("racks", step)),
+            self.scaled(RACK_STEPS),
+            4e-3,
+            self.checkpoint("racks"),
+        )
+        export(network, (1, 3, VIEW_HEIGHT, VIEW_WIDTH), [0], self.options.work / "racks.onnx")
+
     def train_detector(self) -> None:
+        if self.number == max(ROUNDS):
+            self.train_rack_judge()
         network, scenes = self.start(Detector, "detector"), bank.read_bank(self.all_shelves())
         fit(
             network,

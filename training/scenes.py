@@ -93,10 +93,10 @@ def _fill_table(
     ]
     style = dice.choices(["rows", "scattered", "block"], [58, 24, 18])[0]
     facing = dice.choice([0, 0, dice.uniform(0, 360)])
-    spread, untidy = dice.choice([3, 12, 180]), dice.uniform(0.2, 2.2)
+    spread, untidy = dice.choice([1, 4, 12, 180]), dice.uniform(0.2, 2.2)
     deep = reach / max(math.sin(math.radians(camera.elevation)), 0.6)
     face_down = dice.choice([0, 0, 0, 0.3])
-    wanted, pitch = dice.randint(3, 26), box.height + dice.uniform(0.02, 0.4)
+    wanted, pitch = dice.randint(3, 26), box.height + dice.log_uniform(0.02, 1.1)
     laid = 0
     for attempt in range(40):
         count = 1 if style == "scattered" or dice.chance(0.15) else dice.randint(2, 7)

@@ -1,5 +1,7 @@
 """Cut an upright, standard-size picture of each tile. Training uses the same code."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -8,6 +10,7 @@ from rummyscan.vision.arrays import Array, Picture
 CROP_WIDTH, CROP_HEIGHT = 48, 56
 # The size of a whole tile inside a crop. The crop is centred on the numeral.
 TILE_WIDTH, TILE_HEIGHT = 36, 50
+VIEW_WIDTH, VIEW_HEIGHT = 80, 64
 
 
 class Cropper:
@@ -16,23 +19,26 @@ class Cropper:
     def __init__(self, picture: Picture) -> None:
         self._halvings = [picture]
 
-    def crop(self, numeral: Array, across: Array, down: Array, zoom: int = 1) -> Picture:
+    def crop(self, numeral: Array, across: Array, down: Array) -> Picture:
         """`across` and `down` span the tile's whole width and height, in pixels."""
-        step = np.column_stack([across / TILE_WIDTH, down / TILE_HEIGHT]) / zoom
-        size = np.array([CROP_WIDTH, CROP_HEIGHT]) * zoom
-        level = max(0, int(np.log2(max(np.abs(np.linalg.det(step)), 1e-6)) / 2 + 0.35))
+        step = np.column_stack([across / TILE_WIDTH, down / TILE_HEIGHT])
+        return self._cut(numeral, step, (CROP_WIDTH, CROP_HEIGHT), cv2.BORDER_REPLICATE)
+
+    def surroundings(self, centre: Array, across: Array, down: Array) -> Picture:
+        """A wide, coarse view around a tile. Beyond the picture's edge it is black."""
+        step = np.column_stack([across / 8, down / 11])
+        return self._cut(centre, step, (VIEW_WIDTH, VIEW_HEIGHT), cv2.BORDER_CONSTANT)
+
+    def _cut(self, middle: Array, step: Array, size: tuple[int, int], border: int) -> Picture:
+        area = abs(step[0, 0] * step[1, 1] - step[0, 1] * step[1, 0])
+        level = max(0, int(math.log2(max(area, 1e-6)) / 2 + 0.35))
         while len(self._halvings) <= level:
             self._halvings.append(halve(self._halvings[-1]))
-        origin = numeral - step @ ((size - 1) / 2)
+        origin = middle - step @ ((size[0] - 1) / 2, (size[1] - 1) / 2)
         matrix = np.column_stack([step, origin + 0.5]) / 2**level
         matrix[:, 2] -= 0.5
-        return cv2.warpAffine(
-            self._halvings[level],
-            matrix,
-            (int(size[0]), int(size[1])),
-            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderMode=cv2.BORDER_REPLICATE,
-        )
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(self._halvings[level], matrix, size, flags=flags, borderMode=border)
 
 
 def halve(picture: Picture) -> Picture:

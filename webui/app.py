@@ -1,0 +1,98 @@
+"""The Flask application."""
+
+import mimetypes
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, g, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+from werkzeug.routing import IntegerConverter, Map
+
+from rummyscan.solver import explain, words
+from rummyscan.solver.errors import InputError
+from rummyscan.solver.tiles import Ink
+from rummyscan.solver.words import LANGUAGES, Text, say
+from rummyscan.webui import guard
+from rummyscan.webui.games import ConflictError, GoneError
+from rummyscan.webui.household import Household, Listen, household
+from rummyscan.webui.store import StorageError, Store
+from rummyscan.webui.views import phones, scans, scores, settings, turns
+
+LARGEST_REQUEST = 64 * 1024 * 1024
+LANGUAGE_COOKIE = "rummyscan-language"
+_STATUS = {GoneError: 404, ConflictError: 409, StorageError: 507}
+
+# Windows can register .js as plain text, and browsers then refuse to run modules.
+mimetypes.add_type("text/javascript", ".js")
+
+
+class _RowId(IntegerConverter):
+    def __init__(self, routes: Map) -> None:
+        super().__init__(routes, max=2**63 - 1)  # SQLite's largest
+
+
+def create_app(data_folder: Path, listen: Listen = lambda on: []) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    app.extensions["household"] = Household(Store(data_folder), listen)
+    app.url_map.converters["id"] = _RowId
+    app.jinja_env.globals.update(say=say, spoken=words.spoken, explain=explain)
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.before_request(_choose_language)
+    app.before_request(guard.admit)
+    app.after_request(guard.finish)
+    app.teardown_request(lambda _: g.pop("wording", ExitStack()).close())
+    app.context_processor(_for_every_page)
+    app.register_error_handler(InputError, lambda e: _problem(e.text, _STATUS.get(type(e), 422)))
+    app.register_error_handler(HTTPException, _refusal)
+    for part in (settings, scans, turns, scores, phones):
+        app.register_blueprint(part.routes)
+    return app
+
+
+def _choose_language() -> None:
+    if (chosen := request.args.get("language")) in LANGUAGES and chosen:
+        guard.remember(LANGUAGE_COOKIE, chosen)
+    browsers = (tag[:2].lower() for tag in request.accept_languages.values())
+    wishes = [chosen, request.cookies.get(LANGUAGE_COOKIE), *browsers, "en"]
+    g.language = next(language for language in wishes if language in LANGUAGES)
+    profile = household().profile
+    g.wording = ExitStack()
+    g.wording.enter_context(words.speaking(g.language, profile.ink_names if profile else None))
+
+
+def _for_every_page() -> dict[str, Any]:
+    home = household()
+    return {
+        "home": home,
+        "languages": LANGUAGES,
+        "seat": home.seats.get(request.cookies.get(guard.SEAT_COOKIE, "")),
+        "for_scripts": {
+            "words": words.sentences(g.language),
+            "inks": {ink: words.spoken(ink) for ink in Ink},
+            "phones": home.phones_on,
+        },
+    }
+
+
+def _problem(text: Text, status: int) -> ResponseReturnValue:
+    if request.path.startswith("/api/"):
+        return jsonify(error=str(text)), status
+    if not g.get("admitted"):
+        return Response(f"{text}\n", status, mimetype="text/plain")
+    return render_template("problem.html", problem=text), status
+
+
+def _refusal(error: HTTPException) -> ResponseReturnValue:
+    status, reason = error.code or 500, error.description
+    if isinstance(reason, Text):
+        return _problem(reason, status)
+    if status == 413:
+        text = say("That is too large to send; use a smaller photo, or less text.")
+    elif status >= 500:
+        text = say("rummyscan failed, so there is no answer; its terminal says why. Try again.")
+    else:
+        text = say("There is no such page; go back to the start.")
+    return _problem(text, status)

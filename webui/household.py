@@ -1,0 +1,117 @@
+"""What every browser in the house shares. Racks and photos are never kept here."""
+
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from flask import current_app
+
+from rummyscan.calibration import profile_file
+from rummyscan.solver.rules import Rules
+from rummyscan.solver.words import Text
+from rummyscan.vision.profile import Profile
+from rummyscan.vision.steady import Steadier
+from rummyscan.webui.store import StorageError, Store
+
+MOST_CAMERAS, MOST_SEATS = 8, 50
+# Starts or stops listening for phones, and gives the addresses at which they can call.
+Listen = Callable[[bool], list[str]]
+
+
+class Household:
+    """Settings are written through to the store. If it fails, play goes on, with a warning."""
+
+    def __init__(self, store: Store, listen: Listen) -> None:
+        self.store, self._listen = store, listen
+        self.warning: Text | None = None
+        self.addresses: list[str] | None = None  # None while phones are off
+        self.table: dict[str, Any] = {"version": "", "table": ""}
+        self._cameras: OrderedDict[str, Steadier] = OrderedDict()
+        self._lock = threading.RLock()
+        try:
+            self._settings = store.settings()
+        except StorageError as error:
+            self._settings, self.warning = {}, error.text
+
+    def _remember(self, name: str, value: object) -> None:
+        with self._lock:
+            self._settings[name] = value
+            try:
+                self.store.remember(name, value)
+                self.warning = None
+            except StorageError as error:
+                self.warning = error.text
+
+    @property
+    def has_chosen(self) -> bool:
+        return "rules" in self._settings
+
+    @property
+    def rules(self) -> Rules:
+        return self.for_this_box(Rules(**self._settings.get("rules", {})))
+
+    def for_this_box(self, rules: Rules) -> Rules:
+        return profile.fit(rules) if (profile := self.profile) else rules
+
+    def choose(self, rules: Rules) -> None:
+        self._remember("rules", asdict(rules))
+
+    @property
+    def profile(self) -> Profile | None:
+        stored = self._settings.get("profile")
+        return profile_file.from_dict(stored) if stored else None
+
+    def use_profile(self, profile: Profile | None) -> None:
+        self._remember("profile", profile and profile_file.to_dict(profile))
+
+    @property
+    def secret(self) -> str:
+        with self._lock:
+            if "secret" not in self._settings:
+                self._remember("secret", secrets.token_urlsafe(16))
+            return str(self._settings["secret"])
+
+    @property
+    def phones_on(self) -> bool:
+        return self.addresses is not None
+
+    def use_phones(self, on: bool) -> None:
+        with self._lock:
+            if on and not self.phones_on:
+                self.addresses = []  # the secret is demanded before anyone new can call
+            try:
+                addresses = self._listen(on)
+            except BaseException:
+                self.addresses = None
+                raise
+            self.addresses = addresses if on else None
+
+    @property
+    def seats(self) -> dict[str, str]:
+        """Each joined phone's token, and its player's name."""
+        return dict(self._settings.get("seats", {}))
+
+    def take_seat(self, token: str | None, name: str) -> str:
+        with self._lock:
+            token = token if token and token in self.seats else secrets.token_urlsafe(16)
+            self._remember("seats", dict([*(self.seats | {token: name}).items()][-MOST_SEATS:]))
+            return token
+
+    def share_table(self, table: str) -> None:
+        if table != self.table["table"] or not self.table["version"]:
+            self.table = {"version": secrets.token_hex(8), "table": table}
+
+    def camera(self, name: str) -> Steadier:
+        with self._lock:
+            self._cameras[name] = self._cameras.pop(name, None) or Steadier()
+            if len(self._cameras) > MOST_CAMERAS:
+                self._cameras.popitem(last=False)
+            return self._cameras[name]
+
+
+def household() -> Household:
+    current: Household = current_app.extensions["household"]
+    return current

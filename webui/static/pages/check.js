@@ -1,0 +1,187 @@
+import { Board } from "../board.js";
+import { ask, button, byId, facts, fill, kept, make, newestOnly, reporting, say, tell } from "../core.js";
+import { question } from "../editing.js";
+import { ladder, readAloudButton } from "../hints.js";
+import { Clock, Players } from "../players.js";
+import { keepBoard, shareTable } from "../sharing.js";
+import { Steps } from "../steps.js";
+import { hasWebcam, Webcam } from "../webcam.js";
+
+const webcam = new Webcam();
+const scanRack = button(say("Scan my rack"), () => reporting(rack.problem, () => webcam.scanRack(rack))(), "", { hidden: !hasWebcam });
+const after = new Board(byId("after"), say("The table now"), { buttons: [webcam.button] });
+const before = new Board(byId("before"), say("Before this turn"), { buttons: [button(say("Empty"), () => before.show([]))] });
+const rack = new Board(byId("rack"), say("Rack"), { isRack: true, buttons: [scanRack], heading: "h3" });
+const boards = { table: before, after, rack };
+webcam.attach(after);
+
+const players = new Players(byId("players"), byId("whose-turn"), JSON.parse(byId("referee").dataset.game), () => before.position.codes.length > 0);
+const clock = new Clock(byId("clock"), facts.rules.timer, () => judge({ late: true }));
+const askHints = newestOnly();
+let wayBack = null; // steps on show, which the camera ticks off
+let asking = false; // the verdict waits on an unsure tile
+let judging = false;
+
+const present = (...parts) => {
+  wayBack = null;
+  fill(byId("verdict"), parts).scrollIntoView({ block: "nearest" });
+};
+const banner = (kind, text) => make(`p.verdict.${kind}`, {}, text);
+const notes = (lines) => lines.filter(Boolean).map((line) => make("p.note", {}, line));
+
+function nextTurn() {
+  players.pass();
+  rack.clear();
+  clock.restart();
+}
+
+const judge = reporting(byId("problem"), async ({ late = false } = {}) => {
+  if (judging) return;
+  judging = true;
+  try {
+    if (webcam.video) present(banner("unsure", say("Hands off the table, please…")));
+    if (webcam.video && !(await webcam.settled())) {
+      present();
+      throw new Error(say("The table is not holding still; clear it of hands, then press Done."));
+    }
+    if (!after.given) throw new Error(say("Show the table first, with a photo or the webcam."));
+    const isTurn = before.given;
+    const move = isTurn
+      ? { table: String(before.position), after: String(after.position), opening: !players.hasOpened() }
+      : { table: String(after.position) };
+    if (isTurn && rack.position.codes.length) move.rack = String(rack.position);
+    const doubts = isTurn ? Object.entries(boards).flatMap(([part, board]) => board.doubts(part)) : after.doubts("table");
+    present();
+    const answer = await ask("POST", "check", { ...move, doubts });
+    asking = answer.verdict === "unsure";
+    if (asking) return showQuestions(answer, isTurn);
+    if (answer.verdict === "legal") return accept(answer, move);
+    if (late && answer.faults.every((fault) => fault.code === "nothing-played")) {
+      present(banner("unsure", say("Time is up.")), notes([answer.if_late]));
+      return nextTurn();
+    }
+    showFaults(answer);
+  } finally {
+    judging = false;
+  }
+});
+
+function showQuestions(answer, isTurn) {
+  clock.hold();
+  present(banner("unsure", say("I need to ask about a tile first.")), answer.questions.slice(0, 1).map((doubt) => {
+    const board = isTurn ? boards[doubt.in] : after;
+    return question(board, board.position.sets[doubt.row][doubt.index]);
+  }));
+}
+
+function accept(answer, move) {
+  const isTurn = "after" in move;
+  const praise = isTurn ? say("Well played, {name}!", { name: players.name() }) : say("Every row is a set.");
+  const more = button(say("Could more have gone down?"), reporting(byId("problem"), async () => {
+    more.replaceWith(...notes((await ask("POST", "check", { ...move, more: true })).notes.slice(-1)));
+  }));
+  present(banner("legal", `✓ ${praise}`), notes(answer.notes), make("div.buttons", {}, readAloudButton(praise), move.rack && more));
+  if (isTurn) players.setOpened(players.state.current, true);
+  before.copy(after);
+  if (isTurn) nextTurn();
+}
+
+function showFaults(answer) {
+  clock.hold();
+  const messages = answer.faults.map((fault) => fault.message);
+  const fix = button(say("Show the smallest fix"), () => showSteps(answer.fix, []));
+  const penalty = make("span.row.tiny", { id: "penalty" }, Array.from({ length: answer.penalty }, () => make("span.tile.face-down")));
+  present(
+    banner("illegal", say("Not quite.")),
+    messages.map((message) => make("p.spoken.fault", {}, message)),
+    notes(answer.notes),
+    answer.penalty > 0 && penalty,
+    make("div.buttons", {}, readAloudButton(messages.join(" ")), answer.fix.length > 0 && fix),
+  );
+  const rows = after.position.sets;
+  const spots = answer.faults.flatMap((fault) => fault.tiles).filter((spot) => spot.row !== null);
+  after.mark(spots.map((spot) => rows[spot.row][spot.index]), "faulty", [...new Set(spots.map((spot) => rows[spot.row]))]);
+}
+
+function showSteps(steps, lines) {
+  const shown = steps.length > 0 && new Steps(steps, after);
+  present(shown?.element, notes(lines), !shown && !lines.length && notes([say("The table is as it was.")]));
+  wayBack = shown || null;
+}
+
+const putBack = reporting(byId("problem"), async () => {
+  if (!after.given) throw new Error(say("Show the table first, with a photo or the webcam."));
+  const everything = after.position.rows.map((row) => row.map((piece) => piece.tile).join(" ")).join(" | ");
+  const request = before.given ? { table: String(after.position), to: String(before.position) } : { table: everything };
+  if (!before.given) after.edit((rows) => rows.flat().forEach((piece) => (piece.place = "table")));
+  const answer = await ask("POST", "restore", request);
+  showSteps(answer.steps, answer.notes);
+});
+
+async function tableChanged({ detail }) {
+  if (wayBack && detail.source === "camera") wayBack.see(after.position.sets);
+  else if (!judging && !asking && String(after.position) !== String(before.position)) fill(byId("verdict"), (wayBack = null));
+  const allSets = await after.allSets().catch(() => null);
+  if (allSets === null) return;
+  tell(byId("quiet-status"), after.given && (allSets ? say("All sets") : say("Not finished yet")));
+  // The camera's first sound table is where the referee starts from.
+  if (detail.source === "camera" && allSets && !before.given) before.copy(after);
+}
+
+const hint = reporting(rack.problem, async () => {
+  askHints.cancel();
+  fill(byId("hints"));
+  if (!rack.position.codes.length) return;
+  const table = String((before.given ? before : after).position);
+  const advice = await askHints("POST", "suggest", { table, rack: String(rack.position), opening: !players.hasOpened() });
+  const unsure = rack.doubts("rack").length > 0 && make("p.warning", {}, say("Some tiles were unclear, so this may be wrong."));
+  if (advice) fill(byId("hints"), unsure, ladder(advice.hints));
+});
+
+after.addEventListener("change", tableChanged);
+before.addEventListener("change", () => hint(players.render()));
+byId("players").addEventListener("click", () => hint());
+rack.addEventListener("scan", () => rack.conceal(true));
+rack.addEventListener("reveal", () => rack.conceal(false));
+rack.addEventListener("change", () => hint(rack.position.codes.length || rack.conceal(false)));
+for (const board of Object.values(boards)) {
+  board.addEventListener("change", ({ detail }) => asking && detail.source === "user" && judge());
+}
+webcam.addEventListener("steady", () => clock.running || clock.started || clock.run((clock.started = true)));
+webcam.addEventListener("stop", () => clock.hold());
+
+byId("done").addEventListener("click", () => judge());
+byId("put-back").addEventListener("click", putBack);
+byId("drew").addEventListener("click", () => {
+  asking = false;
+  present(notes([say("{name} drew a tile.", { name: players.name() })]));
+  // Who has opened is settled now, before anyone's set changes the guess.
+  players.setOpened(players.state.current, players.hasOpened());
+  nextTurn();
+});
+byId("new-round").addEventListener("click", () => {
+  asking = false;
+  present();
+  before.show([]);
+  if (!webcam.video) after.clear();
+  players.change({ opened: [] });
+  clock.restart();
+});
+byId("timer").addEventListener("change", reporting(byId("problem"), async (event) => {
+  clock.seconds = Number(event.target.value);
+  clock.restart();
+  await ask("PUT", "rules", { rules: facts.rules.name, keep: true, settings: { timer: clock.seconds } });
+}));
+
+// The space bar means Done. A button that was clicked, not tabbed to, must not take it.
+document.addEventListener("click", (event) => event.detail && event.target.closest("button, summary")?.blur());
+document.addEventListener("keydown", (event) => {
+  if (event.key !== " " || event.target.closest("button, a, input, select, textarea, summary, dialog")) return;
+  event.preventDefault();
+  if (!event.repeat) judge();
+});
+
+if (players.isNew) kept("last-legal").set(null);
+if (!kept("last-legal").get()) players.change({ opened: [] });
+keepBoard(before, "last-legal");
+shareTable(after, webcam);

@@ -1,0 +1,155 @@
+import { Board } from "../board.js";
+import { button, byId, context, facts, fill, kept, make, newestOnly, reporting, say, tell } from "../core.js";
+import { ladder } from "../hints.js";
+import { keepBoard, shareTable } from "../sharing.js";
+import { Steps } from "../steps.js";
+import { pickTile, tile, tileRow, without } from "../tiles.js";
+import { hasWebcam, Webcam } from "../webcam.js";
+
+const webcam = new Webcam();
+const scanRack = button(say("Scan my rack"), () => reporting(rack.problem, () => webcam.scanRack(rack))(), "", { hidden: !hasWebcam });
+const table = new Board(byId("table"), say("Table"), { buttons: [webcam.button] });
+const rack = new Board(byId("rack"), say("Rack"), { isRack: true, buttons: [scanRack] });
+[table.other, rack.other] = [rack, table];
+webcam.attach(table);
+
+const suggest = newestOnly();
+const extra = { button: byId("extra-tile"), label: byId("extra-tile")?.textContent, tile: null };
+let advice = null;
+let chosen = null; // the play on show
+let steps = null;
+let solvedFor = []; // the table's tiles when the advice was given
+
+const solve = reporting(byId("problem"), async () => {
+  const first = !advice;
+  advice = null;
+  suggest.cancel();
+  tell(byId("status"), "");
+  show();
+  if (!rack.position.codes.length) return;
+  if (extra.tile && !facts.rules.gin && !rack.position.codes.includes(extra.tile)) setExtra(null);
+  solvedFor = table.position.codes;
+  advice = await suggest("POST", "suggest", {
+    table: String(table.position),
+    rack: String(rack.position),
+    opening: byId("opening")?.checked,
+    keep_jokers: byId("keep-jokers")?.checked,
+    ...(extra.tile && { [extra.button.dataset.field]: extra.tile }),
+  }) ?? advice;
+  chosen = advice?.choices.at(-1);
+  show();
+  if (first && advice && table.given && !webcam.video) byId("play").scrollIntoView({ block: "nearest" });
+});
+
+function show() {
+  const hasRack = rack.position.codes.length > 0;
+  byId("waiting").hidden = hasRack;
+  byId("hide").hidden = !hasRack;
+  byId("hide").textContent = rack.concealed ? say("Show") : say("Hide");
+  byId("end-turn").hidden = !advice || rack.concealed;
+  steps = null;
+  for (const board of [table, rack]) board.mark([]);
+  const hinting = byId("hints-only").checked;
+  if (!advice || (rack.concealed && !hinting)) return fill(byId("answer"));
+  const unsure = [table, rack].some((board) => board.doubts("").length);
+  const caveats = [
+    unsure && make("p.warning", {}, say("Check the tiles marked with a question mark.")),
+    !table.given && !facts.rules.gin && make("p.note", {}, say("No table was given, so it counts as empty.")),
+  ];
+  if (hinting) return fill(byId("answer"), caveats, ladder(advice.hints));
+  steps = chosen && new Steps(chosen.steps, table, rack);
+  const choose = (play) => () => show((chosen = play));
+  fill(
+    byId("answer"),
+    caveats,
+    make("p.verdict", { id: "headline", class: `verdict ${chosen ? "legal" : "unsure"}` }, (chosen || advice).headline),
+    advice.notes.map((note) => make("p.note", {}, note)),
+    advice.choices.length > 1 && make("div.buttons.small", {}, advice.choices.map(
+      (play) => button(play.headline, choose(play), "", { "aria-pressed": String(play === chosen) }),
+    )),
+    chosen && make("div.question", { id: "placed" }, say("From your rack:"), tileRow(chosen.placed)),
+    steps?.element,
+  );
+}
+
+function conceal(concealed) {
+  rack.conceal(concealed);
+  show();
+}
+
+function setOpening(opening) {
+  if (byId("opening")) byId("opening").checked = opening;
+  kept("opening").set(opening);
+}
+
+function endTurn() {
+  const seen = without(table.position.codes, solvedFor);
+  const laid = webcam.video || seen.length ? seen : [];
+  if (laid.length) setOpening(false);
+  setExtra(null);
+  rack.conceal(true);
+  rack.showTyped(without(rack.position.codes, laid).join(" "), "turn");
+}
+
+function setExtra(code) {
+  extra.tile = code;
+  if (extra.button) fill(extra.button, extra.label, code && make("span.tiny", {}, tile(code)));
+}
+
+async function tableChanged({ detail }) {
+  if (detail.source !== "camera" || !advice) return solve();
+  // While the player's hands follow the steps, the play must stay as it is.
+  const laid = without(table.position.codes, solvedFor);
+  if (steps && !without(laid, chosen.placed).length) {
+    steps.see(table.position.sets);
+    if (steps.finished) endTurn();
+    if (steps?.ticked || laid.length || rack.concealed) return;
+  }
+  if (await table.allSets().catch(() => false)) solve();
+  else tell(byId("status"), say("Not finished yet"));
+}
+
+const onRack = (seen) => seen.place === "rack";
+table.addEventListener("change", tableChanged);
+table.addEventListener("scan", ({ detail: { scan, canvas } }) => {
+  if (scan.tiles.some(onRack) && !rack.position.codes.length) rack.useScan({ ...scan, advice: [] }, canvas, onRack);
+});
+webcam.addEventListener("steady", ({ detail: { scan, canvas, changed } }) => {
+  // A rack that stays in view is followed, except while its tiles are being laid.
+  const laying = steps && !without(without(rack.position.codes, scan.tiles.filter(onRack).map((seen) => seen.tile)), chosen.placed).length
+    && scan.tiles.filter(onRack).length < rack.position.codes.length;
+  if (scan.tiles.some(onRack) && !rack.busy && !laying && (rack.live || !rack.given)) {
+    rack.useFrame(scan, canvas, changed, onRack);
+    rack.live = true;
+  }
+});
+rack.addEventListener("change", ({ detail }) => {
+  if (detail.source === "user" && !byId("hints-only").checked) rack.conceal(false);
+  solve();
+});
+rack.addEventListener("scan", () => (rack.live = false));
+rack.addEventListener("reveal", () => conceal(false));
+byId("hide").addEventListener("click", () => conceal(!rack.concealed));
+byId("end-turn").addEventListener("click", endTurn);
+byId("hints-only").addEventListener("change", show);
+byId("keep-jokers")?.addEventListener("change", solve);
+byId("opening")?.addEventListener("change", (event) => solve(setOpening(event.target.checked)));
+extra.button?.addEventListener("click", async () => {
+  const code = await pickTile(extra.label, facts.rules.gin ? null : rack.position.codes);
+  if (code !== undefined) solve(setExtra(code));
+});
+
+const sample = new URLSearchParams(location.search).get("sample");
+if (sample) {
+  context.sample = sample;
+  const box = facts.rules.gin ? "gin" : facts.rules.children ? "kids" : "classic";
+  const load = async (board, name) => board.usePhoto(await (await fetch(`/samples/${box}-${name}.jpg`)).blob());
+  if (!facts.rules.gin) await load(table, "table");
+  await load(rack, "rack");
+} else {
+  setOpening(Boolean(kept("opening").get()));
+  keepBoard(table, "table");
+  keepBoard(rack, "rack");
+  if (rack.position.codes.length && !facts.phones) conceal(true);
+  shareTable(table, webcam);
+}

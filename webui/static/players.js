@@ -1,0 +1,94 @@
+// Whose turn it is and who has opened, and the turn's clock.
+import { button, facts, fill, kept, make, say } from "./core.js";
+
+export class Players {
+  #stored = kept("players", localStorage);
+
+  /** `game` is the one being scored, if any. `midRound()` tells whether sets lie on the table. */
+  constructor(element, heading, game, midRound) {
+    Object.assign(this, { element, heading, game, midRound });
+    const stored = this.#stored.get();
+    this.isNew = stored?.game !== (game?.id ?? null);
+    this.state = this.isNew ? { game: game?.id ?? null, count: game?.players.length ?? 2, current: 0, opened: [] } : stored;
+    this.render();
+  }
+
+  name(seat = this.state.current) {
+    return this.game?.players[seat] ?? say("Player {number}", { number: seat + 1 });
+  }
+
+  /** Until told otherwise, someone who joins a round in progress is taken to have opened. */
+  hasOpened(seat = this.state.current) {
+    return this.state.opened[seat] ?? this.midRound();
+  }
+
+  change(changes) {
+    this.state = { ...this.state, ...changes };
+    this.render();
+  }
+
+  setOpened(seat, opened) {
+    this.change({ opened: Array.from({ length: this.state.count }, (_, i) => (i === seat ? opened : this.hasOpened(i))) });
+  }
+
+  pass() {
+    this.change({ current: (this.state.current + 1) % this.state.count });
+  }
+
+  render() {
+    const { count, current } = this.state;
+    this.#stored.set(this.state);
+    this.heading.textContent = say("To play: {name}", { name: this.name() });
+    const seats = Array.from({ length: count }, (_, seat) => {
+      const status = this.hasOpened(seat) ? say("opened") : say("not opened");
+      return make(
+        "span.player",
+        {},
+        button(this.name(seat), () => this.change({ current: seat }), "", { "aria-pressed": String(seat === current) }),
+        button(status, () => this.setOpened(seat, !this.hasOpened(seat)), "", { "aria-label": `${this.name(seat)}: ${status}`, hidden: facts.rules.gin }),
+      );
+    });
+    const resize = (by, label, sign) => button(sign, () => this.change({ count: count + by, current: current % (count + by) }), "quiet", { "aria-label": label });
+    fill(
+      this.element,
+      seats,
+      !this.game && count < facts.rules.most && resize(1, say("One more player"), "＋"),
+      !this.game && count > facts.rules.fewest && resize(-1, say("One player fewer"), "－"),
+    );
+  }
+}
+
+export class Clock {
+  #ends = null;
+
+  constructor(element, seconds, expire) {
+    Object.assign(this, { element, seconds, running: false });
+    element.addEventListener("click", () => this.run(!this.#ends));
+    setInterval(() => {
+      if (this.#ends && Date.now() >= this.#ends) expire(this.hold());
+      this.#render();
+    }, 250);
+    this.#render();
+  }
+
+  run(running) {
+    this.running = running;
+    this.restart();
+  }
+
+  /** A new turn: count again, if the clock is in use. */
+  restart() {
+    this.#ends = this.running && this.seconds ? Date.now() + 1000 * this.seconds : null;
+    this.#render();
+  }
+
+  hold() {
+    this.#ends = null;
+  }
+
+  #render() {
+    const left = Math.ceil((this.#ends - Date.now()) / 1000);
+    this.element.hidden = !this.seconds;
+    this.element.textContent = this.#ends ? `⏸︎ ${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : say("Start the timer");
+  }
+}

@@ -1,0 +1,68 @@
+"""Let phones join, take a seat, and share the table."""
+
+from urllib.parse import urlsplit
+
+import segno
+from flask import Blueprint, abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from rummyscan.solver.scoring import check_name
+from rummyscan.solver.tiles import Table
+from rummyscan.solver.words import say
+from rummyscan.webui import guard
+from rummyscan.webui.forms import Form
+from rummyscan.webui.household import Household, household
+
+routes = Blueprint("phones", __name__)
+
+
+def join_links(home: Household, port: int) -> list[str]:
+    return [
+        f"http://{address}:{port}/join?secret={home.secret}" for address in home.addresses or []
+    ]
+
+
+@routes.get("/phones")
+def phones_page() -> str:
+    links = join_links(household(), urlsplit(request.host_url).port or 80)
+    codes = {link: segno.make(link).svg_data_uri(scale=6, light="#fff") for link in links}
+    return render_template("phones.html", codes=codes, on_laptop=guard.from_this_machine())
+
+
+@routes.put("/api/phones")
+def use_phones() -> ResponseReturnValue:
+    if not guard.from_this_machine():
+        abort(403, say("Only the laptop can do that; use its page."))
+    household().use_phones(Form.of_request().need("on", bool))
+    guard.remember(guard.SECRET_COOKIE, household().secret)
+    return {}
+
+
+@routes.get("/join")
+def join_page() -> str:
+    return render_template("join.html")
+
+
+@routes.get("/api/seats")
+def seats() -> ResponseReturnValue:
+    return {"players": list(dict.fromkeys(household().seats.values()))}
+
+
+@routes.post("/api/seats")
+def take_seat() -> ResponseReturnValue:
+    name = Form.of_request().need("name", str).strip()
+    check_name(name)
+    token = household().take_seat(request.cookies.get(guard.SEAT_COOKIE), name)
+    guard.remember(guard.SEAT_COOKIE, token)
+    return {}
+
+
+@routes.get("/api/table")
+def shared_table() -> ResponseReturnValue:
+    return household().table
+
+
+@routes.put("/api/table")
+def share_table() -> ResponseReturnValue:
+    household().share_table(str(Form.of_request().table("table") or Table()))
+    return household().table

@@ -1,0 +1,133 @@
+"""Best play and Check a move."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from rummyscan.solver import explain, mending
+from rummyscan.solver.advice import advise, headline
+from rummyscan.solver.faults import Spot
+from rummyscan.solver.notation import parse_tile
+from rummyscan.solver.plays import Play, Position
+from rummyscan.solver.sets import is_set, points
+from rummyscan.solver.steps import Step, way_to
+from rummyscan.solver.tiles import JOKER, Table, names
+from rummyscan.solver.verdicts import Doubt, Move, Part, judge
+from rummyscan.webui.forms import Form, wrong
+from rummyscan.webui.games import Games
+from rummyscan.webui.household import household
+from rummyscan.webui.store import StorageError
+from rummyscan.webui.views.scans import rules_in_force
+from rummyscan.webui.views.settings import ask_for_game
+
+routes = Blueprint("turns", __name__)
+
+_PARTS: dict[str, Part] = {"table": "table", "after": "after", "rack": "rack"}
+_MOST_DOUBTS = 200
+
+
+@routes.get("/play")
+def play_page() -> ResponseReturnValue:
+    return ask_for_game() or render_template("play.html", rules=rules_in_force())
+
+
+@routes.get("/check")
+def check_page() -> ResponseReturnValue:
+    try:
+        games = Games(household().store).all()
+    except StorageError:
+        games = []  # the referee works without the scoreboard, and the banner explains
+    game = next((game for game in games[:1] if not game.winners), None)
+    return ask_for_game() or render_template("check.html", rules=rules_in_force(), game=game)
+
+
+def _steps(steps: Iterable[Step]) -> list[dict[str, Any]]:
+    """Each step, with the table after it and where its tiles lay at first."""
+    return [
+        {
+            **step.to_json(),
+            "origins": [piece.origin for piece in step.pieces if piece.origin],
+            "rows": [
+                [
+                    {"tile": str(p.tile), "from_rack": not p.origin, "moved": p in step.pieces}
+                    for p in row
+                ]
+                for row in step.rows
+                if row
+            ],
+        }
+        for step in steps
+    ]
+
+
+def _play(play: Play) -> dict[str, Any]:
+    return {**play.to_json(), "headline": str(headline(play)), "steps": _steps(play.steps)}
+
+
+@routes.post("/api/suggest")
+def suggest() -> ResponseReturnValue:
+    form, rules = Form.of_request(), rules_in_force()
+    advice = advise(
+        Position(
+            form.table("table") or Table(), form.tiles("rack") or (), rules, form.flag("opening")
+        ),
+        drawn=form.tile("drawn"),
+        discard=form.tile("discard"),
+        keep_jokers=form.flag("keep_jokers"),
+    )
+    return {
+        **advice.to_json(),
+        **_play(advice.play),
+        "rules": rules.name,
+        "choices": [_play(play) for play in advice.choices],
+        "hints": [str(hint) for hint in advice.hints],
+    }
+
+
+@routes.post("/api/rows")
+def rows() -> ResponseReturnValue:
+    """Typed tiles as rows, and which of them are sets."""
+    table, rules = Form.of_request().table("table") or Table(), rules_in_force()
+    if "typed" in request.args:
+        rules.check_box(table.tiles.elements())
+    return {
+        "rows": [
+            {"tiles": names(row), "is_set": is_set(row, rules), "points": points(row, rules)}
+            for row in table
+        ]
+    }
+
+
+def _doubt(fields: object) -> Doubt:
+    form = Form(fields, "doubts")
+    part, others = _PARTS.get(form.need("in", str)), form.need("others", list)[:5]
+    if not part or not all(other is None or isinstance(other, str) for other in others):
+        raise wrong("doubts")
+    spot = Spot(form.tile("tile") or JOKER, form.need("row", int), form.need("index", int))
+    return Doubt(part, spot, tuple(parse_tile(other) if other else None for other in others))
+
+
+@routes.post("/api/check")
+def check() -> ResponseReturnValue:
+    form, rules = Form.of_request(), rules_in_force()
+    table = form.table("table") or Table()
+    move = Move(table, form.table("after"), form.tiles("rack"), rules, form.flag("opening"))
+    doubts = [_doubt(fields) for fields in form.items("doubts", dict)[:_MOST_DOUBTS]]
+    verdict = judge(move, doubts, tell_more=form.flag("more"))
+    late = str(explain.penalty(rules.late_penalty)) if rules.late_penalty else None
+    return {**verdict.to_json(), "fix": _steps(verdict.fix), "rules": rules.name, "if_late": late}
+
+
+@routes.post("/api/restore")
+def restore() -> ResponseReturnValue:
+    """The way back to the table `to`; without one, to any table of sets."""
+    form, rules = Form.of_request(), rules_in_force()
+    table, goal = form.table("table") or Table(), form.table("to")
+    if goal is None:
+        restored = mending.restore(table, rules)
+        return {**restored.to_json(), "steps": _steps(restored.steps)}
+    for each in (table, goal):
+        rules.check_box(each.tiles.elements())
+    return {"table": str(goal), "steps": _steps(way_to(table, goal, rules)[1]), "notes": []}
