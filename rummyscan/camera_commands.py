@@ -86,13 +86,8 @@ def scan(args: Namespace, inputs: Inputs) -> int:
 def calibrate(args: Namespace, inputs: Inputs) -> int:
     photos = [open_photo(path) for argument in args.photos for path in photos_in(argument)]
     result = learning.calibrate(photos, inputs.rules)
-    earlier = inputs.profile if inputs.profile and inputs.profile.frame == photos[0].size else None
-    profile = learning.with_regions(
-        result.profile,
-        photos[0].size,
-        args.table_region or (earlier and earlier.table_region),
-        args.rack_region or (earlier and earlier.rack_region),
-    )
+    regions = args.table_region, args.rack_region
+    profile = learning.with_regions(result.profile, photos[0].size, *regions)
     profile_file.save_profile(profile, args.out)
     inputs.notes += [*result.report, say("Saved as {path}.", path=args.out)]
     if args.json:

@@ -87,7 +87,7 @@ def _rejoined(turn: Turn, sets: list[_Laid]) -> list[Row]:
     spans = {i: span for i, laid in enumerate(sets) if (span := ends(laid.row))}
     for (i, (_, last)), (j, (first, _)) in permutations(spans.items(), 2):
         low, high = sets[i], sets[j]
-        if first != (last.ink, last.number + 1) or low.pool != high.pool:
+        if first != Tile(last.ink, last.number + 1) or low.pool != high.pool:
             continue
         joined = _Laid(low.row + high.row, low.carried_on or high.carried_on, low.pool)
         after = [joined, *(laid for k, laid in enumerate(sets) if k not in (i, j))]

@@ -11,7 +11,7 @@ from rummyscan.solver.tiles import JOKER, Row, Tile, in_order
 def promise(rack: Iterable[Tile], unseen: Counter[Tile], rules: Rules) -> int:
     """Grows with the sets that a rack holds, and with the draws that would complete one."""
     held = set(rack)
-    score, wanted = 0, set()
+    score, wanted = 0, set[Tile]()
     for faces in every_set(rules.inks, rules.highest, SHORTEST_SET):
         if len(faces) == SHORTEST_SET:
             missing = faces - held

@@ -42,7 +42,9 @@ def joker_fault(before: Sequence[Row], after: Sequence[Row], rules: Rules) -> Jo
                 return None
     if misplaced:
         return JokerFault("joker-needs-new-set", frozenset(misplaced))
-    return JokerFault("joker-not-swapped", frozenset(min(unsupplied, key=Counter.total)))
+    return JokerFault(
+        "joker-not-swapped", frozenset(min(unsupplied, key=lambda lost: lost.total()))
+    )
 
 
 def _ways(table: Sequence[Row], rules: Rules) -> Iterator[Way]:

@@ -120,16 +120,17 @@ class Model:
                 program.require(total(options), high=1)
 
         # Each face is shown by the table's tiles, all of them, and by rack tiles and jokers.
+        # Settling what is played, then what jokers stand for, leaves little to branch on.
         for face in in_order(uses.keys() | needed.keys() - {JOKER}):
             if face in self._rack:
-                pool.played[face] = program.variable(self._rack[face])
+                pool.played[face] = program.variable(self._rack[face], priority=2)
                 uses[face][pool.played[face]] = -1
             if jokers:
-                pool.wild[face] = program.variable(jokers)
+                pool.wild[face] = program.variable(jokers, priority=1)
                 uses[face][pool.wild[face]], joker_uses[pool.wild[face]] = -1, 1
             program.require(uses[face], needed[face], needed[face])
         if JOKER in self._rack:
-            pool.played[JOKER] = program.variable(self._rack[JOKER])
+            pool.played[JOKER] = program.variable(self._rack[JOKER], priority=2)
             joker_uses[pool.played[JOKER]] = -1
         if jokers:
             program.require(joker_uses, needed[JOKER], needed[JOKER])

@@ -4,6 +4,7 @@ The relaxation of a rummy position is nearly integral, so a few branches over GL
 usually settle it before CP-SAT would have finished loading. CP-SAT takes the rest.
 """
 
+import heapq
 import math
 import time
 from collections.abc import Iterable
@@ -40,9 +41,12 @@ class Program:
     def __init__(self) -> None:
         self.gains: list[int] = []
         self.limits: list[int] = []
+        self._priorities: list[int] = []
         self._model = pb.MPModelProto(maximize=True)
 
-    def variable(self, most: int, gain: int = 0) -> int:
+    def variable(self, most: int, gain: int = 0, *, priority: int = 0) -> int:
+        """The search branches on variables of higher `priority` first."""
+        self._priorities.append(priority)
         self.gains.append(gain)
         self.limits.append(most)
         return len(self.gains) - 1
@@ -74,27 +78,28 @@ class Program:
         best: list[int] | None = None
         worth = -math.inf
         applied: Bounds = {}
-        waiting: list[tuple[float, Bounds]] = [(math.inf, {})]
+        waiting: list[tuple[float, int, Bounds]] = [(-math.inf, 0, {})]  # most promising first
         answer = pb.MPSolutionResponse()
-        for _ in range(MOST_BRANCHES):
+        for branch in range(1, MOST_BRANCHES + 1):
             # Gains are whole numbers, so a branch must promise at least one more.
-            while waiting and waiting[-1][0] < worth + 0.99:
-                waiting.pop()
-            if not waiting or time.monotonic() >= deadline:
+            if not waiting or -waiting[0][0] < worth + 0.99:
+                return Outcome(best, proven=True)
+            if time.monotonic() >= deadline:
                 break
-            bounds = waiting.pop()[1]
-            for i in applied.keys() | bounds.keys():
-                if applied.get(i) != bounds.get(i):
-                    glop.variable(i).SetBounds(*bounds.get(i, (0, self.limits[i])))
+            bounds = heapq.heappop(waiting)[2]
+            for i, _ in applied.items() - bounds.items():
+                glop.variable(i).SetBounds(0, self.limits[i])
+            for i, limits in bounds.items() - applied.items():
+                glop.variable(i).SetBounds(*limits)
             applied = bounds
             status = glop.Solve()
             if status == glop.INFEASIBLE:
                 continue
             if status != glop.OPTIMAL:
-                return Outcome(best, proven=False)
+                break
             glop.FillSolutionResponseProto(answer)
-            promise = answer.objective_value
-            if promise < worth + 0.99:
+            promise = math.floor(answer.objective_value + 0.01)
+            if promise <= worth:
                 continue
             values = list(answer.variable_value)
             split = [i for i, value in enumerate(values) if 1e-6 < value % 1 < 1 - 1e-6]
@@ -102,11 +107,15 @@ class Program:
                 best = [round(value) for value in values]
                 worth = self._worth(best)
                 continue
-            i = max(split, key=lambda i: (abs(self.gains[i]), values[i] % 1))
+            i = max(
+                (self._priorities[i], abs(self.gains[i]), -abs(values[i] % 1 - 0.5), i)
+                for i in split
+            )[-1]
             low, high = bounds.get(i, (0, self.limits[i]))
-            waiting.append((promise, {**bounds, i: (low, math.floor(values[i]))}))
-            waiting.append((promise, {**bounds, i: (math.ceil(values[i]), high)}))
-        return Outcome(best, proven=not waiting)
+            down, up = (low, math.floor(values[i])), (math.ceil(values[i]), high)
+            heapq.heappush(waiting, (-promise, -2 * branch, {**bounds, i: down}))
+            heapq.heappush(waiting, (-promise, -2 * branch - 1, {**bounds, i: up}))
+        return Outcome(best, proven=False)
 
     def _cp_sat(self, best: list[int] | None, deadline: float) -> Outcome:
         request = pb.MPModelRequest(

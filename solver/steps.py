@@ -106,7 +106,7 @@ def _pair_rows(before: Sequence[Row], after: Sequence[Row], rules: Rules) -> dic
         for j, new in unpaired.items()
         if not set(old).isdisjoint(new) and (count := len(_staying(old, new, rules)))
     }
-    favourites = {i: j for i, j in sorted(overlaps, key=overlaps.__getitem__)}
+    favourites = dict(sorted(overlaps, key=overlaps.__getitem__))
     if len(set(favourites.values())) == len(favourites):
         return pairs | favourites
     program = Program()
@@ -191,7 +191,7 @@ class _Hands:
         return handful
 
     def work(self) -> tuple[Step, ...]:
-        for i, pieces in enumerate(self.unwanted):
+        for pieces in self.unwanted:
             if pieces:
                 text = say("Take {tiles} back to the rack.", tiles=[p.tile for p in pieces])
                 self._do("take-back", text, pieces, "rack")

@@ -26,7 +26,8 @@ class Tile(NamedTuple):
     def __str__(self) -> str:
         return f"{self.ink}{self.number}" if self.ink else "J"
 
-    __repr__ = __str__
+    def __repr__(self) -> str:
+        return str(self)
 
 
 JOKER = Tile(None, 0)

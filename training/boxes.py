@@ -35,6 +35,7 @@ INK_FAMILIES: dict[str, dict[str, tuple[Span, Span, Span]]] = {
     "k": {
         "black": ((0, 360), (0, 0.25), (0.03, 0.15)),
         "charcoal": ((0, 360), (0, 0.12), (0.12, 0.28)),
+        "blue black": ((200, 245), (0.2, 0.5), (0.08, 0.22)),
         "soot": ((20, 50), (0.25, 0.35), (0.1, 0.2)),
     },
     "y": {
@@ -159,7 +160,7 @@ class Box:
             paint *= 1 - self.outline * (1 - cv2.erode(cover, np.ones((3, 3))))[..., None]
         if dice.chance(self.gloss):
             sheen = cv2.resize(dice.noise(4, 4), cover.shape[::-1], interpolation=cv2.INTER_CUBIC)
-            glare = np.clip(dice.uniform(0.05, 0.4) + 0.13 * sheen, 0, 0.6)
+            glare = np.clip(dice.uniform(0.05, 0.48) + 0.13 * sheen, 0, 0.65)
             paint += (self.body * self.glare_tint - paint) * glare[..., None]
         patch += (paint - patch) * cover[..., None]
 
@@ -182,7 +183,8 @@ class Box:
             shade += self.grain * cv2.resize(dice.noise(3, 18), (width, height))
         blank: Array = shade[..., None] * self.body
         if self.logo is not None and (self.mark is None or not face_up):
-            tone = self.body * (1 - self.logo_depth)
+            # A groove deepens the body's own colour, until it looks like yellow ink.
+            tone = self.body * (1 - self.logo_depth) ** np.array([1, 1.3, dice.uniform(1, 3.5)])
             at = self.height - 0.2 if face_up else self.height / 2
             self._print(blank, self.logo, at, 0.76, 0.15, tone, dice)
         return blank
@@ -195,8 +197,8 @@ def random_box(dice: Dice, stock: Supplies, letters: str | None = None) -> Box:
             dice.colour((32, 56), (0.04, 0.3), (0.84, 0.98)),
             dice.colour((0, 360), (0, 0.06), (0.82, 0.98)),
             dice.colour((42, 64), (0.25, 0.48), (0.8, 0.97)),
-            wood := dice.colour((27, 42), (0.22, 0.46), (0.74, 0.93)),
-            dice.colour((0, 360), (0.08, 0.28), (0.8, 0.97)),
+            wood := dice.colour((25, 42), (0.22, 0.52), (0.68, 0.93)),
+            dice.colour((0, 360), (0.08, 0.36), (0.76, 0.97)),
         ],
         [48, 25, 10, 11, 6],
     )[0]
@@ -219,13 +221,13 @@ def random_box(dice: Dice, stock: Supplies, letters: str | None = None) -> Box:
         joker_size=dice.uniform(0.52, 0.86),
         dish=dice.choice([0, dice.uniform(0.02, 0.14)]),
         relief=dice.choice([0, dice.uniform(0, 0.3)]),
-        gloss=dice.choice([0, 0.1, 0.35]),
-        glare_tint=np.exp(np.array([0, -0.5, -1.3], np.float32) * dice.uniform(-0.08, 0.35)),
+        gloss=dice.choice([0, 0.08, 0.15, 0.35]),
+        glare_tint=np.exp(np.array([0, -0.5, -1.3], np.float32) * dice.uniform(-0.3, 0.5)),
         grain=dice.uniform(0.015, 0.05) if body is wood else 0,
         underline=dice.choices(["", "bar", "dot"], [78, 15, 7])[0],
         outline=dice.uniform(0.3, 0.8) if dice.chance(0.06) else 0,
         mark_size=dice.uniform(0.15, 0.38),
-        logo_depth=dice.uniform(0.04, 0.2) if dice.chance(0.85) else dice.uniform(0.2, 0.7),
+        logo_depth=dice.uniform(0.04, 0.2) if dice.chance(0.8) else dice.uniform(0.2, 0.7),
     )
     if dice.chance(0.5):
         box.logo = supplies.glyph(font, dice.choice(["Rummy", "Tile Game", "Original", "REMI"]))

@@ -7,7 +7,7 @@ from torch.nn import functional
 from rummyscan.vision import inks
 from rummyscan.vision.arrays import Array
 from rummyscan.vision.crops import Cropper, standardise
-from rummyscan.vision.outputs import INK_FEATURES
+from rummyscan.vision.outputs import INK_FEATURES, INKS
 from training import lighting
 from training.bank import UNKNOWN, Sample
 from training.dice import Dice
@@ -45,6 +45,8 @@ def losses(network: InkJudge, photos: list[Case], dice: Dice) -> Losses:
         features[i, :count], truth[i, :count] = told[chosen], true_inks[chosen]
     # Noise keeps the judge from knowing a scene by its exact colours.
     features += 0.04 * dice.noise(*features.shape) + 0.06 * dice.noise(BATCH, 1, INK_FEATURES)
+    # On a real box the reader errs in ways that it does not on rendered ones, so blur its opinion.
+    features[..., : len(INKS)] += 0.15 * dice.noise(BATCH, MOST_TILES, len(INKS))
     wanted = torch.from_numpy(truth)
     given = network(torch.from_numpy(features), wanted == UNKNOWN).transpose(1, 2)
     loss = functional.cross_entropy(given, wanted, ignore_index=UNKNOWN, label_smoothing=0.002)

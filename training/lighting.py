@@ -60,7 +60,7 @@ def photograph(picture: Picture, dice: Dice, harshness: float, tile_pixels: floa
         picture = cv2.GaussianBlur(picture, (0, 0), blur)
     if dice.chance(0.12) and tile_pixels > 30:
         # A shallow focus: sharp at one side of the picture only.
-        near = np.linspace(*dice.sample([0.0, 1.0], 2), picture.shape[1], dtype=np.float32)
+        near = np.linspace(0, 1, picture.shape[1], dtype=np.float32)[:: dice.choice([-1, 1])]
         sharp = np.tile(near, (len(picture), 1))
         soft = cv2.GaussianBlur(picture, (0, 0), min(tile_pixels, 90) * dice.uniform(0.03, 0.06))
         picture = cv2.blendLinear(picture, soft, sharp, 1 - sharp)
@@ -77,7 +77,7 @@ def photograph(picture: Picture, dice: Dice, harshness: float, tile_pixels: floa
     if dice.chance(0.7):
         grain = np.empty(picture.shape, np.int16)
         cv2.setRNGSeed(dice.getrandbits(31))
-        cv2.randn(grain, (0, 0, 0), (dice.uniform(0.5, 1 + 8 * harshness),) * 3)
+        cv2.randn(grain, np.zeros(3), np.full(3, dice.uniform(0.5, 1 + 8 * harshness)))
         picture = cv2.add(picture, grain, dtype=cv2.CV_8U)
     return jpeg(picture, round(dice.uniform(95 - 55 * harshness, 95)))
 

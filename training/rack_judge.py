@@ -4,6 +4,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from rummyscan.vision.arrays import Picture
 from rummyscan.vision.crops import Cropper, standardise
 from training import lighting
 from training.bank import Sample, widths
@@ -17,7 +18,8 @@ WIDEST = 64  # a scene shows too little around a larger tile
 
 
 def losses(network: RackJudge, bank: list[Sample], dice: Dice) -> Losses:
-    views, truth = [], []
+    views: list[Picture] = []
+    truth = []
     while len(views) < BATCH:
         sample = dice.choice(bank)
         tiles = readable(sample.tiles)

@@ -33,7 +33,7 @@ class Camera:
     @cached_property
     def position(self) -> Array:
         tilt = math.radians(self.elevation)
-        return self.distance * np.array([0, math.cos(tilt), math.sin(tilt)])
+        return np.array([0, self.distance * math.cos(tilt), self.distance * math.sin(tilt)])
 
     @cached_property
     def _axes(self) -> Array:
@@ -70,7 +70,7 @@ class Slab:
     def normal(self) -> Array:
         (a, b, c), (d, e, f) = self.across.tolist(), self.down.tolist()
         normal = np.array([b * f - c * e, c * d - a * f, a * e - b * d])
-        return normal / math.hypot(*normal)
+        return np.asarray(normal / math.hypot(*normal))
 
 
 @dataclass
@@ -281,7 +281,7 @@ def _label(slab: Slab, box: Box, camera: Camera, group: int) -> Label | None:
 def _visible_share(label: Label, box: Box, owner: Array, index: int) -> float:
     """How much of the numeral is in the picture and uncovered."""
     tall = 0.2 if label.tile == FACE_DOWN else 0.42 * box.numeral_height / box.height
-    grid = np.mgrid[-0.25:0.25:4j, -tall:tall:7j].reshape(2, -1).T  # type: ignore[misc]
+    grid = np.mgrid[-0.25:0.25:4j, -tall:tall:7j].reshape(2, -1).T
     x, y = np.floor(label.numeral + grid @ np.array([label.across, label.down])).astype(int).T
     inside = (x >= 0) & (y >= 0) & (x < owner.shape[1]) & (y < owner.shape[0])
     return float((owner[y[inside], x[inside]] == index).sum() / len(x))

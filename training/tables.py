@@ -31,7 +31,7 @@ def plain_box(letters: str = "rbky", **inks: tuple[int, int, int]) -> Box:
     """A box that renders the same on every machine, as it needs no installed font."""
     colours = {letter: np.array((_INKS | inks)[letter], np.float32) for letter in letters}
     body = np.array([243, 235, 214], np.float32)
-    return Box(colours, body, supplies.BUNDLED_FONT, artwork.smiling_face(), weight=4, stretch=0.85)
+    return Box(colours, body, supplies.BUNDLED_FONT, artwork.smiling_face(), weight=3, stretch=0.85)
 
 
 def oak(size: Size) -> Picture:

@@ -12,6 +12,7 @@ from rummyscan.solver.faults import Spot
 from rummyscan.solver.tiles import Row, Table, Tile
 from rummyscan.solver.verdicts import Doubt, Part
 from rummyscan.solver.words import say, together
+from rummyscan.vision.arrays import Array
 from rummyscan.vision.places import Place
 from rummyscan.vision.quality import Tip
 
@@ -39,6 +40,10 @@ class SeenTile:
     @property
     def centre(self) -> Point:
         return sum(x for x, _ in self.corners) / 4, sum(y for _, y in self.corners) / 4
+
+    @property
+    def down(self) -> Array:
+        return np.asarray(np.subtract(self.corners[3], self.corners[0]))
 
     @property
     def width(self) -> float:
@@ -111,9 +116,18 @@ class Scan:
         racked = [seen for row in self.rows_at("rack") for seen in row]
         if not racked:
             return self.tiles
-        down = np.mean([np.subtract(seen.corners[3], seen.corners[0]) for seen in racked], axis=0)
-        top = min(down @ seen.centre for seen in racked) - down @ down / 2
-        return tuple(seen for seen in self.tiles if down @ seen.centre > top)
+        down = np.mean([seen.down for seen in racked], axis=0)
+        down /= down @ down  # so that lengths along it are in tile heights
+        top = min(down @ seen.centre for seen in racked)
+        beyond = []
+        for row in sorted(self.rows, key=lambda row: -down @ row[0].centre):
+            level = float(np.mean([down @ seen.centre for seen in row]))
+            # A full tier can hide its rack, but it stands as tall as the tier just below it.
+            if level > top - 1.5 and np.mean([down @ seen.down for seen in row]) > 0.82:
+                top = min(top, level)
+            elif level < top - 0.5:
+                beyond.append(row)
+        return tuple(seen for row in self.rows if row not in beyond for seen in row)
 
     def to_json(self) -> dict[str, Any]:
         return {

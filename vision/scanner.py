@@ -63,18 +63,28 @@ def scan_photo(
     colours = _inks_seen(chains, rules)
     box = replace(rules, colours=colours) if colours and len(colours) == 4 else rules
 
-    placed = [Placed(row, _is_set(row, box)) for chain in chains for row in _parted(chain, box)]
+    parts = [_parted(chain, box) for chain in chains]
+    placed = [
+        Placed(chain, sum(len(row) for row in part if _is_set(row, box)) / len(chain))
+        for chain, part in zip(chains, parts, strict=True)
+    ]
     height, width = photo.picture.shape[:2]
+    picture = cv2.flip(photo.picture, 1) if mirrored else photo.picture
     regions = profile if profile and profile.frame == photo.size and not every_rack else None
-    place_rows(placed, (width, height), _mirror_regions(regions) if mirrored else regions)
-    shown = sorted((p for p in placed if every_rack or not p.hidden), key=_page_order)
+    place_rows(placed, picture, _mirror_regions(regions) if mirrored else regions)
+    shown = [
+        replace(whole, row=row)
+        for whole, part in zip(placed, parts, strict=True)
+        if every_rack or not whole.hidden
+        for row in (part if whole.place == "table" else [whole.row])
+    ]
+    shown.sort(key=_page_order)
 
     flat = [sighting for p in shown if p.place != "rack" for sighting in p.row]
     tips = quality.tips_for(quality.measure(sightings, flat))
     tips += [quality.MIRRORED] if mirrored else []
-    tips += (
-        [quality.OTHER_RACK] if any(p.rack is not None for p in placed if p not in shown) else []
-    )
+    if not every_rack and any(p.hidden and p.place == "rack" for p in placed):
+        tips.append(quality.OTHER_RACK)
     tips += [_other_inks(colours, rules)] if colours else []
 
     def in_photo(seen: SeenTile) -> SeenTile:

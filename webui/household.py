@@ -2,7 +2,6 @@
 
 import secrets
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
@@ -29,7 +28,7 @@ class Household:
         self.warning: Text | None = None
         self.addresses: list[str] | None = None  # None while phones are off
         self.table: dict[str, Any] = {"version": "", "table": ""}
-        self._cameras: OrderedDict[str, Steadier] = OrderedDict()
+        self._cameras: dict[str, Steadier] = {}
         self._lock = threading.RLock()
         try:
             self._settings = store.settings()
@@ -106,10 +105,11 @@ class Household:
 
     def camera(self, name: str) -> Steadier:
         with self._lock:
-            self._cameras[name] = self._cameras.pop(name, None) or Steadier()
+            steadier = self._cameras.pop(name, Steadier())
+            self._cameras[name] = steadier  # the most recently used comes last
             if len(self._cameras) > MOST_CAMERAS:
-                self._cameras.popitem(last=False)
-            return self._cameras[name]
+                del self._cameras[next(iter(self._cameras))]
+            return steadier
 
 
 def household() -> Household:

@@ -9,6 +9,7 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
+from typing import Any, cast
 
 import ifaddr
 import platformdirs
@@ -78,7 +79,7 @@ def serve(port: int, data_folder: Path | None, *, lan: bool, open_browser: bool)
         addresses = lan_addresses() if on else []
         for address in set(for_phones) - set(addresses):
             server = for_phones.pop(address)
-            server.trigger.pull_trigger(server.close)
+            cast(Any, server).trigger.pull_trigger(server.close)  # closes it on its own thread
         for address in set() if lan else set(addresses) - set(for_phones):
             for_phones[address] = _server(app, _bind(address, port))
             threading.Thread(target=for_phones[address].run, daemon=True).start()

@@ -3,13 +3,16 @@
 export const facts = JSON.parse(document.getElementById("facts").textContent);
 export const byId = (id) => document.getElementById(id);
 
+// Until its script has arrived, a page takes no taps: they would do nothing.
+document.querySelector("main").inert = false;
+
 export function say(template, values = {}) {
   return (facts.words[template] || template).replace(/{(\w+)}/g, (_, name) => values[name]);
 }
 
 /** Make an element. Strings become text, never markup; `onclick` and the like are listeners. */
 export function make(tag, attributes = {}, ...children) {
-  const [name, ...classes] = tag.split(".");
+  const [name, ...classes] = tag.split(/[. ]/);
   const element = ["svg", "g", "polygon", "rect", "text", "ellipse"].includes(name)
     ? document.createElementNS("http://www.w3.org/2000/svg", name)
     : document.createElement(name);

@@ -1,0 +1,1 @@
+"""Measurements of speed, memory and accuracy. docs/measurements.md has their results."""

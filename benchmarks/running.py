@@ -1,0 +1,48 @@
+"""A real server and a real browser, for the benchmarks, the screenshots and the tests."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+# Without these, Chromium calls home at every start.
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def find_chromium() -> str | None:
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome", "chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+class Server:
+    """`rummyscan serve` in its own process, reached through loopback."""
+
+    def __init__(self, data: Path, *flags: str, python: str = sys.executable) -> None:
+        self._command = [python, "-P", "-m", "rummyscan", "serve", "--no-browser", *flags]
+        self._command += ["--data-dir", str(data)]
+        self.port = 0
+        self.start()
+
+    def start(self) -> None:
+        command = [*self._command, "--port", str(self.port)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        assert self.process.stdout
+        greeting = self.process.stdout.readline()
+        found = re.search(r"http://127\.0\.0\.1:(\d+)/(?:\S*secret=(\S+))?", greeting)
+        if not found:
+            self.kill()
+            raise RuntimeError(f"the server did not start: {greeting!r}")
+        self.port, self.secret = int(found[1]), found[2]
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+    def __enter__(self) -> "Server":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()

@@ -1,0 +1,147 @@
+"""The solver beside rummikub-solver, and on the hardest positions that can be found.
+
+Example: python -m benchmarks.solver --cases ../shared/cases --peer-python peer/bin/python
+The peer needs its own environment: pip install "rummikub-solver[glpk-mi]".
+"""
+
+import argparse
+import json
+import subprocess
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rummyscan.solver.notation import as_table, parse_table, parse_tiles
+from rummyscan.solver.plays import Position, best_play
+from rummyscan.solver.rules import PRESETS, Rules
+from rummyscan.solver.tiles import JOKER, Row, Table, written
+from training.dice import Dice
+from training.tables import random_sets
+
+REPEATS = 3
+
+
+@dataclass
+class Tally:
+    seconds: float = 0
+    laid: int = 0
+    disturbed: int = 0
+
+
+def disturbed(before: Table, after: Sequence[Row]) -> int:
+    """Old sets that are not found whole within a new set of their own."""
+    left, count = sorted(after, key=len), 0
+    for old in sorted(before, key=len, reverse=True):
+        if holder := next((new for new in left if not Counter(old) - Counter(new)), None):
+            left.remove(holder)
+        else:
+            count += 1
+    return count
+
+
+def ours(position: Position) -> dict[str, Any]:
+    started = time.process_time()
+    play = best_play(position)
+    sets = play.table
+    seconds = time.process_time() - started
+    return {"seconds": seconds, "laid": len(play.placed), "sets": sets, "optimal": play.optimal}
+
+
+def beside_peer(cases: Path, python: str) -> None:
+    chosen = [
+        case
+        for case in json.loads((cases / "positions.json").read_text())
+        if case["rules"] == "rummikub" and not case["opening"]
+    ]
+    script = str(Path(__file__).with_name("peer.py"))
+    peers = {
+        f"peer, {backend}": subprocess.Popen(
+            [python, "-I", script, backend],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        for backend in ("default", "GLPK_MI")
+    }
+
+    def answer(name: str, position: Position) -> dict[str, Any]:
+        if name not in peers:
+            return ours(position)
+        question, reply = peers[name].stdin, peers[name].stdout
+        assert question and reply
+        asked = {"table": str(position.table), "rack": written(position.rack)}
+        print(json.dumps(asked), file=question, flush=True)
+        return dict(json.loads(next(line for line in reply if line.startswith("{"))))
+
+    tallies, fewer = {name: Tally() for name in ["rummyscan", *peers]}, 0
+    for case in chosen:
+        table = parse_table(case["table"])
+        position = Position(table, parse_tiles(case["rack"]), PRESETS["rummikub"])
+        laid = {}
+        for name, tally in tallies.items():
+            best = min((answer(name, position) for _ in range(REPEATS)), key=lambda a: a["seconds"])
+            laid[name] = best["laid"]
+            tally.seconds += best["seconds"]
+            tally.laid += best["laid"]
+            tally.disturbed += disturbed(table, as_table(best["sets"])) if best["laid"] else 0
+        fewer += laid["rummyscan"] < max(laid.values())
+    for process in peers.values():
+        process.communicate()
+    print(f"{len(chosen)} positions; rummyscan lays fewer tiles in {fewer}")
+    for name, tally in tallies.items():
+        print(
+            f"{name:14} {1000 * tally.seconds / len(chosen):6.1f} ms each "
+            f"({tally.seconds / tallies['rummyscan'].seconds:.1f}x), "
+            f"{tally.laid} tiles laid, {tally.disturbed} sets disturbed"
+        )
+
+
+def crowded(rules: Rules, dice: Dice, on_table: int, on_rack: int) -> Position:
+    """A position with both jokers in it."""
+    table = random_sets(dice, rules, on_table, dice.choice([3, 4, 6]))
+    spare = list((rules.box - table.tiles).elements())
+    dice.shuffle(spare)
+    rack = tuple(sorted(spare, key=lambda tile: tile != JOKER)[:on_rack])
+    return Position(table, rack, rules)
+
+
+def hard_positions(count: int) -> Iterator[Position]:
+    dice = Dice(0)
+    for number in range(count):
+        rules = PRESETS[["rummikub", "classic", "kids"][number % 3]]
+        on_table, on_rack = dice.choice(
+            [(100, 20), (100, 20), (80, 10), (60, 15), (54, 50), (25, 50)]
+        )
+        yield crowded(rules, dice, on_table * rules.box.total() // 106, on_rack)
+
+
+def worst(count: int) -> None:
+    answers = [(ours(position), position) for position in hard_positions(count)]
+    answers.sort(key=lambda pair: pair[0]["seconds"])
+    (slowest, position), (median, _) = answers[-1], answers[count // 2]
+    print(
+        f"{count} crowded positions, up to {max(p.table.tiles.total() for _, p in answers)} tiles "
+        f"on the table: median {1000 * median['seconds']:.0f} ms, "
+        f"slowest {1000 * slowest['seconds']:.0f} ms, "
+        f"{sum(not answer['optimal'] for answer, _ in answers)} not proven best"
+    )
+    print(f"slowest: {position.rules.name}, table {position.table}, rack {written(position.rack)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=Path, default=Path("../shared/cases"))
+    parser.add_argument("--peer-python", help="a Python that has rummikub-solver")
+    parser.add_argument("--hard", type=int, default=600, help="how many hard positions to try")
+    options = parser.parse_args()
+    if options.peer_python:
+        beside_peer(options.cases, options.peer_python)
+    if options.hard:
+        worst(options.hard)
+
+
+if __name__ == "__main__":
+    main()
