@@ -108,7 +108,7 @@ def tabletop(dice: Dice, stock: Supplies, size: Size) -> Picture:
 
 def add_clutter(top: Picture, dice: Dice, stock: Supplies, tile_width: float) -> None:
     """Put one thing on the table that a careless detector would take for tiles."""
-    kinds = [_keyboard, _printed_sheet, _printed_sheet, _ornaments, _ornaments, _scribble, _edge]
+    kinds = [_keyboard, _printed_sheet, _ornaments, _litter] * 2 + [_scribble, _edge]
     dice.choice(kinds)(top, dice, stock, min(tile_width, 70) * dice.log_uniform(0.6, 1.6))
 
 
@@ -176,11 +176,24 @@ def _ornaments(top: Picture, dice: Dice, stock: Supplies, unit: float) -> None:
         return
     ink, repeated = dice.colour(), dice.chance(0.4)
     art = supplies.glyph(stock.symbol_font, chr(dice.randrange(0x2720, 0x274B)))
-    for _ in range(dice.randint(3, 16)):
+    for _ in range(dice.randint(4, 22)):
         if not repeated:
             art = supplies.emoji(stock.emoji_font, chr(dice.randrange(0x1F330, 0x1F4FC)))
         x, y = dice.randrange(top.shape[1]), dice.randrange(top.shape[0])
         stamp(top, art, x, y, unit * (0.8 if repeated else dice.log_uniform(0.6, 4)), ink)
+
+
+def _litter(top: Picture, dice: Dice, stock: Supplies, unit: float) -> None:
+    """Signs as large and as bright as numerals, with no tile under them."""
+    font = dice.choice(dice.choice(stock.fonts))
+    for _ in range(dice.randint(8, 40)):
+        if stock.symbol_font and dice.chance(0.6):
+            art = supplies.glyph(stock.symbol_font, chr(dice.randrange(0x2600, 0x27C0)))
+        else:
+            art = supplies.glyph(font, dice.choice(string.ascii_letters + string.digits + "&?!/<"))
+        x, y = dice.randrange(top.shape[1]), dice.randrange(top.shape[0])
+        turned = np.ascontiguousarray(np.rot90(art, dice.randrange(4)))
+        stamp(top, turned, x, y, unit * dice.uniform(0.25, 0.8), dice.colour())
 
 
 def _scribble(top: Picture, dice: Dice, stock: Supplies, unit: float) -> None:

@@ -19,7 +19,7 @@ from training.fitting import Losses, run
 from training.networks import Detector, Reader
 from training.scenes import SIDE
 
-BATCH, PER_SCENE, DECOYS = 128, 5, 9
+BATCH, PER_SCENE, DECOYS = 128, 5, 14
 _NO_TINT = np.full(3, np.nan, np.float32)
 
 
@@ -95,7 +95,7 @@ def false_finds(detector: Detector, bank: list[Sample]) -> list[Picture]:
         with torch.no_grad():
             results = run(detector, np.stack([as_input(picture) for picture in pictures])).numpy()
         for sample, picture, cells in zip(samples, pictures, results, strict=True):
-            cells[out.HEAT] += 0.8  # near misses are worth learning too
+            cells[out.HEAT] += 1.2  # near misses are worth learning too
             crops += [
                 Cropper(picture).crop(find.numeral, find.across, find.down)
                 for find in decode(cells)

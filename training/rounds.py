@@ -40,7 +40,7 @@ class Round:
 ROUNDS = {
     1: Round(8, 6000, 4500, 2500, 4e-3),
     2: Round(9, 11500, 6500, 3500, 3e-3),
-    3: Round(8, 15000, 11000, 8000, 2e-3),
+    3: Round(9, 15000, 10500, 8000, 2e-3),
 }
 
 
@@ -104,7 +104,7 @@ class Job:
         scenes = bank.read_bank(self.all_shelves()[:-JUDGE_SHELVES])
         decoys = []
         if self.number > 1:
-            mine = bank.read_bank(self.shelves(self.number)[:4])
+            mine = bank.read_bank(self.shelves(self.number)[-6:])
             decoys = reader.false_finds(self.start(Detector, "detector"), mine)
         fit(
             network,

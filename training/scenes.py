@@ -32,8 +32,8 @@ def random_scene(dice: Dice, stock: Supplies) -> tuple[Scene, Box, float]:
         distance=max(8, reach * dice.uniform(2.2, 8)),
     )
     top = backgrounds.tabletop(dice, stock, camera.size)
-    bare = dice.chance(0.07)
-    for _ in range(dice.choice([0, 0, 0, 1, 1, 2]) + 2 * bare):
+    bare = dice.chance(0.12)
+    for _ in range(dice.choice([0, 0, 1, 1, 2]) + 3 * bare):
         backgrounds.add_clutter(top, dice, stock, pixels)
     for _ in range(dice.choice([0, 0, 1, 3, 5])):
         backgrounds.add_knot(top, dice, min(pixels, 70) * dice.log_uniform(0.15, 0.6))

@@ -42,8 +42,20 @@ class Find:
     def corners(self) -> Array:
         return np.asarray(self.centre + _CORNERS @ np.array([self.across, self.down]))
 
+    def sideways(self) -> "Find":
+        """The same spot, had the tile's width been taken for its height."""
+        across, down = self.down / 1.3, -self.across * 1.3
+        return replace(self, centre=self.numeral, across=across, down=down, sureness_of_direction=0)
+
     def turned(self) -> "Find":
         return replace(self, across=-self.across, down=-self.down)
+
+
+def in_frames_of(finds: list[Find], points: Array) -> Array:
+    """[i, j] is where point j lies from the centre of find i, in that tile's width and height."""
+    frames = np.linalg.inv(np.array([np.column_stack([f.across, f.down]) for f in finds]))
+    offsets = points - np.array([find.centre for find in finds])[:, None]
+    return np.asarray(offsets @ frames.transpose(0, 2, 1))
 
 
 def detect(picture: Picture) -> list[Find]:
@@ -82,12 +94,14 @@ def _search(level: Picture, scale: float) -> list[Find]:
 
 
 def _distinct(finds: list[Find]) -> list[Find]:
-    """One find for each numeral: the hottest, favouring the size that is found best."""
-    finds = sorted(finds, key=lambda find: -find.merit)[: 3 * MOST_FINDS]
+    """Drop repeats of one find from other levels. Those that disagree go on to the reader."""
+    finds = sorted(finds, key=lambda find: -find.merit)[: 2 * MOST_FINDS]
     numerals = np.array([find.numeral for find in finds]).reshape(-1, 2)
+    acrosses = np.array([complex(*find.across) for find in finds])
     widths = np.array([find.width for find in finds])
-    near = np.linalg.norm(numerals[:, None] - numerals, axis=2) < 0.4 * widths
-    same = (near | near.T) & (np.abs(np.log(widths[:, None] / widths)) < 0.45)
+    near = np.linalg.norm(numerals[:, None] - numerals, axis=2) < 0.25 * widths
+    # Squaring makes a tile and the same tile upside down alike.
+    same = near & (np.abs(np.log((acrosses[:, None] / acrosses) ** 2)) < 0.5)
     kept: list[int] = []
     for i in range(len(finds)):
         if not same[i, kept].any():

@@ -74,23 +74,30 @@ def _by_looks(rows: list[Placed], picture: Picture) -> None:
     for cluster in _clusters(rows, odds):
         # Neighbours vote together, but a row that is plainly on the table stays there.
         shared = np.average(odds[cluster], weights=[len(rows[i].row) for i in cluster])
-        if rack := [rows[i] for i in cluster if odds[i] + 2 * shared > 0]:
+        rack = [rows[i] for i in cluster if odds[i] + 2 * shared > 0]
+        # Beside a table's edge a stray tile can look racked, and it has no neighbours to ask.
+        if rack and (sum(len(placed.row) for placed in rack) > 2 or shared > 3):
             racks.append(rack)
     racks.sort(key=_nearness, reverse=True)
     for number, rack in enumerate(racks):
         for placed in rack:
             placed.place, placed.rack = "rack", number
-    game = [placed.centres for placed in rows if placed.place == "table" and placed.in_sets]
+    sets = [placed for placed in rows if placed.place == "table" and placed.in_sets]
     for rack in racks:
-        down, middle = rack[0].down, np.vstack([placed.centres for placed in rack]).mean(axis=0)
+        down, tiles = rack[0].down, np.vstack([placed.centres for placed in rack])
+        # Sets right against a rack may be its own top tier, so they are not the game.
+        game = [
+            placed.centres
+            for placed in sets
+            if np.linalg.norm(placed.centres[:, None] - tiles, axis=2).min() > 2 * placed.width
+        ]
         # Someone sits behind this rack if the game lies beyond it.
-        at_a_seat = bool(game) and (np.vstack(game).mean(axis=0) - middle) @ down < 0
+        at_a_seat = bool(game) and (np.vstack(game).mean(axis=0) - tiles.mean(axis=0)) @ down < 0
         faces_the_camera, faces_as_ours = down[1] > 0.6, racks[0][0].down @ down > 0.7
-        if (at_a_seat and not faces_the_camera) or (
-            rack is not racks[0] and (not faces_as_ours or (bool(game) and not at_a_seat))
-        ):
-            for placed in rack:
-                placed.hidden = True
+        across_the_game = bool(game) and not at_a_seat
+        second = rack is not racks[0] and (not faces_as_ours or across_the_game)
+        for placed in rack:
+            placed.hidden = second or (at_a_seat and not faces_the_camera)
 
 
 def rack_odds(rows: list[Placed], picture: Picture) -> Array:

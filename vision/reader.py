@@ -9,11 +9,11 @@ import numpy as np
 from rummyscan.vision import outputs as out
 from rummyscan.vision.arrays import Array, Picture
 from rummyscan.vision.crops import Cropper, standardise
-from rummyscan.vision.detector import Find
-from rummyscan.vision.networks import infer, log_softmax, sigmoid
+from rummyscan.vision.detector import Find, in_frames_of
+from rummyscan.vision.networks import infer, log_softmax
 from rummyscan.vision.profile import THUMBNAIL_SIDE, Profile
 
-LEAST_PRESENCE = 0.3
+LEAST_PRESENCE = -0.6  # log-odds; a find less likely than this to be a tile is not reported
 _CLEAR = 0.98
 _BATCH = 128
 
@@ -50,9 +50,15 @@ def read_crops(crops: Array) -> Array:
 
 
 def read(picture: Picture, finds: list[Find], profile: Profile | None) -> list[Sighting]:
+    cropper = Cropper(picture)
+    sightings = _read_finds(cropper, finds, profile)
+    refused = [s.find.sideways() for s in sightings if s.find.heat > 0.4 and s.presence < 0]
+    return _apart(_in_company(sightings + _read_finds(cropper, refused, profile)))
+
+
+def _read_finds(cropper: Cropper, finds: list[Find], profile: Profile | None) -> list[Sighting]:
     if not finds:
         return []
-    cropper = Cropper(picture)
     crops = np.stack([cropper.crop(find.numeral, find.across, find.down) for find in finds])
     raw = read_crops(crops)
     faces = log_softmax(raw[:, out.FACE])
@@ -68,7 +74,7 @@ def read(picture: Picture, finds: list[Find], profile: Profile | None) -> list[S
         presence = 0.6 * (is_tile - face[out.NOT_A_TILE]) + 1.6 * math.log(heat / (1 - heat)) + 1
         inks = np.exp(log_softmax(row[out.INK]))
         sightings.append(Sighting(find, crop, row, ways, float(presence), inks))
-    return _plausible(sightings)
+    return sightings
 
 
 def _look_again(cropper: Cropper, finds: list[Find], raw: Array, faces: Array) -> None:
@@ -117,34 +123,42 @@ def _are_jokers(crops: Array, profile: Profile) -> Array:
     return likeness(crops, profile.jokers) >= profile.joker_likeness
 
 
-def _plausible(sightings: list[Sighting]) -> list[Sighting]:
-    """Weigh each against the tiles around it: they share a size, and none lies inside another."""
-    sure = [sighting.find for sighting in sightings if sighting.presence > 3]
+def _in_company(sightings: list[Sighting]) -> list[Sighting]:
+    """Those that may be tiles, given that tiles near each other are about one size."""
+    sure = [sighting.find for sighting in sightings if sighting.presence > 4]
     if len(sure) >= 3:
-        numerals, widths = np.array([f.numeral for f in sure]), np.array([f.width for f in sure])
-        for sighting in sightings:
-            nearest = np.argsort(np.linalg.norm(numerals - sighting.find.numeral, axis=1))[:5]
-            oddness = abs(math.log(sighting.find.width / np.median(widths[nearest])))
-            sighting.presence -= min(8 * max(0.0, oddness - 0.3), 4)
-    kept: list[Sighting] = []
-    for sighting in sorted(sightings, key=lambda s: -s.presence - 2 * math.log(s.find.width)):
-        if sigmoid(np.array(sighting.presence)) >= LEAST_PRESENCE:
-            kept.append(sighting)
-    if not kept:
+        numerals = np.array([find.numeral for find in sure])
+        distances = np.linalg.norm(
+            np.array([s.find.numeral for s in sightings])[:, None] - numerals, axis=2
+        )
+        usual = np.median(
+            np.array([find.width for find in sure])[distances.argsort()[:, :5]], axis=1
+        )
+        for sighting, width in zip(sightings, usual, strict=True):
+            oddness = abs(math.log(sighting.find.width / width))
+            sighting.presence -= min(10 * max(0.0, oddness - 0.25), 4)
+    return [sighting for sighting in sightings if sighting.presence >= LEAST_PRESENCE]
+
+
+def _apart(sightings: list[Sighting]) -> list[Sighting]:
+    """Where finds lie on one another, keep the likeliest: the rest are its logo or its mark."""
+    if not sightings:
         return []
-    finds = [sighting.find for sighting in kept]
-    frames = np.linalg.inv(np.array([np.column_stack([f.across, f.down]) for f in finds]))
-    offsets = np.array([f.numeral for f in finds]) - np.array([f.centre for f in finds])[:, None]
-    holds = np.abs(np.einsum("aij,abj->abi", frames, offsets)).max(axis=2) < 0.42
-    widths = np.array([find.width for find in finds])
+    ranked = sorted(sightings, key=lambda s: -s.presence - 2 * math.log(s.find.width))
+    finds = [sighting.find for sighting in ranked]
+    numerals, widths = np.array([f.numeral for f in finds]), np.array([f.width for f in finds])
+    # [i, j] is about the numeral of j, as seen from the tile i.
+    within = np.abs(in_frames_of(finds, numerals)).max(axis=2)
+    gaps = np.linalg.norm(numerals - numerals[:, None], axis=2) / widths[:, None]
+    weak = np.array([sighting.presence < 2.5 for sighting in ranked])
     # On a rack a numeral may stand before the foot of a tile behind it, but never before its head.
-    gaps = np.linalg.norm(offsets - offsets.diagonal().T[:, None], axis=2) / widths[:, None]
-    clash = holds & ((widths < 0.75 * widths[:, None]) | (gaps < 0.6))
+    clash = (within < 0.42) & ((widths < 0.75 * widths[:, None]) | (gaps < 0.6))
+    clash |= (within < 0.68) & weak
     chosen: list[int] = []
-    for i in range(len(kept)):
+    for i in range(len(ranked)):
         if not (clash[chosen, i] | clash[i, chosen]).any():
             chosen.append(i)
-    return [kept[i] for i in chosen]
+    return [ranked[i] for i in chosen]
 
 
 def look_mirrored(sightings: list[Sighting]) -> bool:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rummyscan.vision.arrays import Array
+from rummyscan.vision.detector import in_frames_of
 from rummyscan.vision.reader import Sighting
 
 # Between the centres of neighbours, in tile widths along the row and tile heights across it.
@@ -13,9 +14,7 @@ _MOST_VOTE = 5.0  # a row can settle which way up a tile is, but not overrule a 
 def relative_positions(sightings: list[Sighting]) -> Array:
     """[i, j] is where tile j lies in the width and height of tile i."""
     finds = [sighting.find for sighting in sightings]
-    frames = np.linalg.inv(np.array([np.column_stack([f.across, f.down]) for f in finds]))
-    centres = np.array([find.centre for find in finds])
-    return np.asarray(np.einsum("aij,abj->abi", frames, centres - centres[:, None]))
+    return in_frames_of(finds, np.array([find.centre for find in finds]))
 
 
 def chains(sightings: list[Sighting]) -> list[list[Sighting]]:

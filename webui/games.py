@@ -66,7 +66,7 @@ class Game:
 
     @property
     def labelled_rounds(self) -> list[tuple[Text, Round]]:
-        numbers = accumulate("adjust" not in played.entry for played in self.rounds)
+        numbers = accumulate(int("adjust" not in played.entry) for played in self.rounds)
         return [
             (say("Adjustment") if "adjust" in r.entry else say("Round {number}", number=number), r)
             for number, r in zip(numbers, self.rounds, strict=True)

@@ -36,7 +36,7 @@ export class Board extends EventTarget {
       const rows = await this.#undisturbed(() => typeTiles(this.concealed ? "" : String(this.position)));
       if (rows) this.#video ? this.edit((now) => now.splice(0, Infinity, ...rows)) : this.show(rows);
     });
-    const header = make("div.heading", {}, make(heading, {}, title), this.photo, buttons, type);
+    const header = make("div.heading", {}, make(heading, {}, title), make("div.buttons.sources", {}, this.photo, buttons, type));
     fill(element, header, this.problem, this.picture, this.tips, this.tiles);
     acceptDrops(element, this.usePhoto);
     this.render();
