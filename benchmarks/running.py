@@ -46,3 +46,9 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self.kill()
+
+
+def memory_in_megabytes(process: int | str, kind: str = "VmRSS") -> float:
+    """A process's memory now, or with VmHWM at its peak. Linux only."""
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(re.findall(rf"{kind}:\s*(\d+)", status)[0]) / 1024

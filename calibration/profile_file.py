@@ -44,7 +44,7 @@ def from_dict(content: dict[str, Any]) -> Profile:
     if not isinstance(usual := content.get("usual_inks", True), bool):
         raise _wrong("usual_inks")
     return Profile(
-        {Ink(letter): _ink(letter, ink) for letter, ink in inks.items()},
+        {letter: _ink(letter, inks[letter]) for letter in Ink if letter in inks},
         usual,
         tuple(map(bytes.fromhex, jokers)),
         _numbers("joker_likeness", [content.get("joker_likeness", 0.9)], 1)[0],

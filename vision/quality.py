@@ -15,7 +15,7 @@ from rummyscan.vision.reader import Sighting
 DARKEST_FACE = 75  # of 255
 NARROWEST_TILE = 20  # pixels
 LOWEST_ANGLE = 33  # degrees above the table
-SOFTEST_EDGE = 0.135  # tile widths from ink to face
+SOFTEST_EDGE = 0.12  # tile widths from ink to face
 MOST_GLARE = 0.08  # share of tiles washed out
 
 

@@ -7,7 +7,7 @@ from benchmarks.running import CHROMIUM_FLAGS, Server, find_chromium
 from tests.conftest import need
 from training import lighting
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 # A camera that shows whatever the test puts before it, with a slight shake.
 _SCRIPTED_CAMERA = """

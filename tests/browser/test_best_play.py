@@ -221,9 +221,10 @@ def test_corrections_survive_later_frames_and_an_unplugged_camera(page, camera):
 
 def test_a_missing_camera_points_to_the_photo_route(page):
     visit(page, "/play")
-    page.evaluate(
-        "() => { navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotFoundError')) }"
-    )
+    page.evaluate("""() => {
+      const missing = new DOMException("", "NotFoundError");
+      navigator.mediaDevices.getUserMedia = () => Promise.reject(missing);
+    }""")
     start_webcam(page)
     expect(page.locator("#table").get_by_role("alert")).to_contain_text("use Photo instead")
 

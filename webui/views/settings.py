@@ -83,6 +83,9 @@ def ink_styles() -> Response:
         f'.ink-{ink or "J"} {{ --ink: {colour}; --mark: "{MARKS[ink]}\ufe0e"; }}'
         for ink, colour in colours.items()
     ]
+    if not profile:
+        # A true yellow is too pale for the tile's face, so it gets a dark edge.
+        lines.append(".ink-y { --ink: #f5a200; --edge: .11em #6b3d00; }")
     return Response("\n".join(lines), mimetype="text/css")
 
 

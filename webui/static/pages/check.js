@@ -174,10 +174,14 @@ byId("timer").addEventListener("change", reporting(byId("problem"), async (event
 }));
 
 // The space bar means Done. A button that was clicked, not tabbed to, must not take it.
-document.addEventListener("click", (event) => event.detail && event.target.closest("button, summary")?.blur());
+let tabbing = false;
+document.addEventListener("pointerdown", () => (tabbing = false));
 document.addEventListener("keydown", (event) => {
-  if (event.key !== " " || event.target.closest("button, a, input, select, textarea, summary, dialog")) return;
+  tabbing ||= event.key === "Tab";
+  const own = `input, select, textarea, dialog${tabbing ? ", button, summary" : ""}`;
+  if (event.key !== " " || event.target.closest(own)) return;
   event.preventDefault();
+  event.target.blur();
   if (!event.repeat) judge();
 });
 

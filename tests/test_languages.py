@@ -1,0 +1,58 @@
+import re
+
+import pytest
+from babel.messages.extract import extract_from_dir
+from babel.messages.frontend import parse_mapping_cfg
+from babel.messages.pofile import read_po
+
+from rummyscan.solver.words import sentences
+from tests.conftest import ROOT
+
+
+@pytest.fixture(scope="module")
+def said():
+    """Each sentence in the source, with the files that say it."""
+    with (ROOT / "babel.cfg").open() as config:
+        methods, options = parse_mapping_cfg(config)
+    found = {}
+    keywords = {"say": None, "say_count": (1, 2)}
+    for file, _, message, *_ in extract_from_dir(ROOT, methods, options, keywords):
+        found.setdefault(message, set()).add(file)
+    return found
+
+
+def blanks(text):
+    return set(re.findall(r"{(\w+)", text))
+
+
+@pytest.mark.parametrize("language", ["fr", "it"])
+def test_every_sentence_is_translated_with_the_same_blanks(said, language):
+    with (ROOT / "solver" / "locale" / f"{language}.po").open("rb") as file:
+        catalogue = {message.id: message for message in read_po(file) if message.id}
+    assert set(catalogue) == set(said)
+    for english, message in catalogue.items():
+        pairs = (
+            zip(english, message.string, strict=True)
+            if message.pluralizable
+            else [(english, message.string)]
+        )
+        for original, translated in pairs:
+            assert translated and not message.fuzzy and blanks(translated) == blanks(original), (
+                english
+            )
+        if any(file.endswith(".js") for file in said[english]):
+            assert english in sentences(language)
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("fr", "Il lui faut un 6 rouge."),
+        ("it", "Le serve un 6 rosso."),
+        ("de", "It needs a red 6."),
+    ],
+)
+def test_the_terminal_follows_the_systems_language(cli, monkeypatch, language, expected):
+    monkeypatch.setenv("LANGUAGE", language)
+    assert expected in cli("check", "--table", "r4 r5 r7").out
+    assert "Pose 3 tuiles" in cli("suggest", "--rack", "r1-3", "--language", "fr").out
