@@ -68,9 +68,10 @@ def phones(server: Server) -> None:
         with ThreadPoolExecutor(count) as pool:
             statuses = list(pool.map(lambda _: post(server, "scan", photo), range(count * UPLOADS)))
         seconds.append((time.perf_counter() - started) / UPLOADS)
+    errors, lone, crowded = sum(status != 200 for status in statuses), *seconds
     print(
-        f"four phones: {sum(status != 200 for status in statuses)} errors in {len(statuses)} uploads;"
-        f" each waits {1000 * seconds[1]:.0f} ms, {seconds[1] / seconds[0]:.1f}x a lone phone's wait"
+        f"four phones: {errors} errors in {len(statuses)} uploads; "
+        f"each waits {1000 * crowded:.0f} ms, {crowded / lone:.1f}x a lone phone's wait"
     )
 
 

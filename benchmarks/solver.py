@@ -100,21 +100,23 @@ def beside_peer(cases: Path, python: str) -> None:
 
 
 def crowded(rules: Rules, dice: Dice, on_table: int, on_rack: int) -> Position:
-    """A position with both jokers in it."""
-    table = random_sets(dice, rules, on_table, dice.choice([3, 4, 6]))
+    """A position with both jokers in it. Half the tables are sets of three, the least tidy."""
+    table = random_sets(dice, rules, on_table, dice.choice([3, 6]))
     spare = list((rules.box - table.tiles).elements())
     dice.shuffle(spare)
+    if missing := max(0, on_table - table.tiles.total()):
+        filled = best_play(Position(table, tuple(spare[:missing]), rules))
+        table, spare = filled.table, list((Counter(spare) - Counter(filled.placed)).elements())
     rack = tuple(sorted(spare, key=lambda tile: tile != JOKER)[:on_rack])
-    return Position(table, rack, rules)
+    return Position(table, rack, rules, opening=on_rack > 20 and dice.chance(0.2))
 
 
 def hard_positions(count: int) -> Iterator[Position]:
     dice = Dice(0)
+    sizes = [(100, 6), (90, 16), (75, 8), (60, 15), (54, 50), (25, 50)]
     for number in range(count):
         rules = PRESETS[["rummikub", "classic", "kids"][number % 3]]
-        on_table, on_rack = dice.choice(
-            [(100, 20), (100, 20), (80, 10), (60, 15), (54, 50), (25, 50)]
-        )
+        on_table, on_rack = dice.choice(sizes)
         yield crowded(rules, dice, on_table * rules.box.total() // 106, on_rack)
 
 

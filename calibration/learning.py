@@ -13,8 +13,9 @@ from rummyscan.solver.rules import Rules
 from rummyscan.solver.sets import SHORTEST_SET
 from rummyscan.solver.tiles import Ink
 from rummyscan.solver.words import Text, say
-from rummyscan.vision import inks, quality, reader, rows
+from rummyscan.vision import inks, quality, rows
 from rummyscan.vision.arrays import Array
+from rummyscan.vision.likeness import likeness, thumbnails
 from rummyscan.vision.outputs import INKS
 from rummyscan.vision.photos import Photo
 from rummyscan.vision.profile import LearntInk, Profile, Region
@@ -71,8 +72,7 @@ def calibrate(photos: Sequence[Photo], rules: Rules) -> Calibration:
         name, colour = describe(_crops(cluster), letter if usual else None)
         signature = tuple(round(float(value), 4) for value in _signature(cluster))
         learnt[letter] = LearntInk(name, colour, signature)
-    jokers, likeness = _jokers(others, numbered)
-    profile = Profile(learnt, usual, jokers, likeness)
+    profile = Profile(learnt, usual, *_jokers(others, numbered))
     return Calibration(profile, len(numbered), quality.measure(numbered, numbered))
 
 
@@ -146,8 +146,8 @@ def _jokers(others: list[Sighting], numbered: list[Sighting]) -> tuple[tuple[byt
     """Tiles outside the runs that look like no numbered tile, and how alike a match must be."""
     patterns, nearest = [], 0.75
     for sighting in others:
-        pattern = reader.thumbnails(_crops([sighting]))[0].tobytes()
-        to_a_number = float(reader.likeness(_crops(numbered), (pattern,)).max())
+        pattern = thumbnails(_crops([sighting]))[0].tobytes()
+        to_a_number = float(likeness(_crops(numbered), (pattern,)).max())
         if to_a_number < (0.85 if sighting.is_joker else 0.72):
             patterns.append(pattern)
             nearest = max(nearest, to_a_number)

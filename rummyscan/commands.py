@@ -5,7 +5,7 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
-from rummyscan.inputs import Inputs
+from rummyscan.inputs import Inputs, is_file
 from rummyscan.solver import explain, mending
 from rummyscan.solver.advice import Advice, advise, headline
 from rummyscan.solver.errors import InputError, quoted
@@ -56,6 +56,11 @@ def suggest(args: Namespace, inputs: Inputs) -> int:
         print_json(advice.to_json() | listed, inputs)
         return 0
     terminal = Terminal(inputs.profile)
+    if is_file(args.table):
+        terminal.line(f"{say('Table')}:")
+        terminal.table(table)
+    if args.rack is None or is_file(args.rack):
+        terminal.line(f"{say('Rack')}:", *map(terminal.tile, rack))
     terminal.play(advice.play)
     terminal.lines(advice.notes)
     for play in choices[-2::-1]:

@@ -1,6 +1,5 @@
 """Answers for people: coloured tiles in a terminal, and the notation anywhere else."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -48,9 +47,9 @@ class Terminal:
     def steps(self, steps: Iterable[Step]) -> None:
         self.lines(f"  {number}. {step.text}" for number, step in enumerate(steps, 1))
 
-    def scan(self, scan: "Scan", *, with_rack: bool = True) -> None:
+    def scan(self, scan: "Scan") -> None:
         labels = {"table": say("Table"), "rack": say("Rack"), "loose": say("Lying apart")}
-        for place in ("table", "rack", "loose") if with_rack else ("table", "loose"):
+        for place in ("table", "rack", "loose"):
             rows = scan.rows_at(place)
             self.lines([f"{labels[place]}:"] if rows else [])
             for row in rows:
@@ -82,7 +81,7 @@ class Terminal:
         }[verdict.verdict]
         self.line(heading, style=style)
         for fault in verdict.faults:
-            for number in Counter(spot.row for spot in fault.tiles if spot.row is not None):
+            for number in sorted({spot.row for spot in fault.tiles if spot.row is not None}):
                 at = {spot.position for spot in fault.tiles if spot.row == number}
                 self.line(
                     " ", *(self.tile(t, "!" * (i in at)) for i, t in enumerate(table[number]))

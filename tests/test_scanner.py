@@ -95,6 +95,11 @@ def test_rows_facing_any_seat_curved_or_touching():
     assert rows_of(result.table) == rows_of(parse_table(expected))
 
 
+def test_a_set_spread_out_is_one_row_but_strays_are_not_forced_into_one():
+    result = read(shoot([row("r4-7", (0, -3), gap=0.8), row("k1 b5 y9", (0, 3), gap=0.8)]))
+    assert [len(tiles) for tiles in result.rows] == [4, 1, 1, 1]
+
+
 def test_a_whole_game_with_a_pool_a_discard_and_two_racks(cli, photo_of):
     box, dice = tables.plain_box(), Dice(0)
     pool = [stage.lay_row([FACE_DOWN] * 4, box, dice, (-9, y), 10) for y in (-2, -0.3, 1.4)]

@@ -45,7 +45,7 @@ def weigh_copies(tiles: list[Beliefs], rules: Rules) -> list[Beliefs]:
     weighed = list(tiles)
     for i in sorted(range(len(tiles)), key=lambda i: -max(tiles[i].values())):
         beliefs = tiles[i]
-        used_up = {tile for tile in beliefs if counted[tile] >= rules.box.get(tile, math.inf)}
+        used_up = {tile for tile in beliefs if counted[tile] >= rules.box[tile]}
         calls = set(_close_calls(beliefs))
         if calls & used_up and calls - used_up:
             lost = sum(beliefs[tile] for tile in used_up) * (1 - 1 / SET_ODDS)
@@ -54,7 +54,7 @@ def weigh_copies(tiles: list[Beliefs], rules: Rules) -> list[Beliefs]:
                 for tile, chance in beliefs.items()
             }
         elif likeliest(beliefs) in used_up:
-            # One of these copies is wrong, and the picture does not say what it is instead.
+            # The box has no such tile to spare, and the picture does not say what it is instead.
             weighed[i] = {tile: chance / 2 for tile, chance in beliefs.items()}
         counted[likeliest(weighed[i])] += 1
     return weighed

@@ -24,7 +24,7 @@ class LearntInk:
 class Profile:
     inks: Mapping[Ink, LearntInk] = field(default_factory=dict)
     usual_inks: bool = True  # whether the shipped networks already name these inks rightly
-    jokers: tuple[bytes, ...] = ()  # see `reader.thumbnails`
+    jokers: tuple[bytes, ...] = ()  # see `likeness.thumbnails`
     joker_likeness: float = 0.9
     frame: tuple[int, int] | None = None  # the regions hold only for pictures of this size
     table_region: Region | None = None

@@ -1,19 +1,18 @@
-"""Read each find, and keep those that may be tiles."""
+"""Read each find: its face, which way up it is, and how like a tile it looks."""
 
 import math
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from rummyscan.vision import outputs as out
 from rummyscan.vision.arrays import Array, Picture
 from rummyscan.vision.crops import Cropper, standardise
-from rummyscan.vision.detector import Find, in_frames_of
+from rummyscan.vision.detector import Find
+from rummyscan.vision.likeness import likeness
 from rummyscan.vision.networks import infer, log_softmax
-from rummyscan.vision.profile import THUMBNAIL_SIDE, Profile
+from rummyscan.vision.profile import Profile
 
-LEAST_PRESENCE = -0.6  # log-odds; a find less likely than this to be a tile is not reported
 _CLEAR = 0.98
 _BATCH = 128
 
@@ -53,7 +52,7 @@ def read(picture: Picture, finds: list[Find], profile: Profile | None) -> list[S
     cropper = Cropper(picture)
     sightings = _read_finds(cropper, finds, profile)
     refused = [s.find.sideways() for s in sightings if s.find.heat > 0.4 and s.presence < 0]
-    return _apart(_in_company(sightings + _read_finds(cropper, refused, profile)))
+    return sightings + _read_finds(cropper, refused, profile)
 
 
 def _read_finds(cropper: Cropper, finds: list[Find], profile: Profile | None) -> list[Sighting]:
@@ -64,7 +63,8 @@ def _read_finds(cropper: Cropper, finds: list[Find], profile: Profile | None) ->
     faces = log_softmax(raw[:, out.FACE])
     _look_again(cropper, finds, raw, faces)
     if profile and profile.jokers:
-        faces[_are_jokers(crops, profile)] = log_softmax(12.0 * (np.arange(faces.shape[1]) == 0))
+        known = likeness(crops, profile.jokers) >= profile.joker_likeness
+        faces[known] = log_softmax(12.0 * (np.arange(faces.shape[1]) == 0))
     sightings = []
     for find, crop, row, face in zip(finds, crops, raw, faces, strict=True):
         is_tile = np.logaddexp.reduce(face[: out.NOT_A_TILE])
@@ -98,67 +98,6 @@ def _look_again(cropper: Cropper, finds: list[Find], raw: Array, faces: Array) -
     more[:, turned, : out.NOT_A_TILE] = np.roll(more[:, turned, : out.NOT_A_TILE], out.FACES, 2)
     raw[again] = (raw[again] + more.sum(axis=1)) / (1 + len(zooms))
     faces[again] = log_softmax(raw[again, out.FACE])
-
-
-def thumbnails(crops: Array) -> Array:
-    """The middle of each crop, tiny and in one channel, to know a picture again by."""
-    size = (THUMBNAIL_SIDE, THUMBNAIL_SIDE)
-    middles = (crop[14:-14, 10:-10].min(axis=2) for crop in crops)
-    return np.stack([cv2.resize(m, size, interpolation=cv2.INTER_AREA).ravel() for m in middles])
-
-
-def likeness(crops: Array, known: tuple[bytes, ...]) -> Array:
-    """How well each crop, either way up, correlates with the best of the known thumbnails."""
-
-    def unit(rows: Array) -> Array:
-        centred = rows - rows.mean(axis=1, keepdims=True)
-        return np.asarray(centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-6))
-
-    patterns = np.stack([np.frombuffer(pattern, np.uint8) for pattern in known])
-    both_ways = np.vstack([patterns, patterns[:, ::-1]])
-    return np.asarray((unit(thumbnails(crops)) @ unit(both_ways).T).max(axis=1))
-
-
-def _are_jokers(crops: Array, profile: Profile) -> Array:
-    return likeness(crops, profile.jokers) >= profile.joker_likeness
-
-
-def _in_company(sightings: list[Sighting]) -> list[Sighting]:
-    """Those that may be tiles, given that tiles near each other are about one size."""
-    sure = [sighting.find for sighting in sightings if sighting.presence > 4]
-    if len(sure) >= 3:
-        numerals = np.array([find.numeral for find in sure])
-        distances = np.linalg.norm(
-            np.array([s.find.numeral for s in sightings])[:, None] - numerals, axis=2
-        )
-        usual = np.median(
-            np.array([find.width for find in sure])[distances.argsort()[:, :5]], axis=1
-        )
-        for sighting, width in zip(sightings, usual, strict=True):
-            oddness = abs(math.log(sighting.find.width / width))
-            sighting.presence -= min(10 * max(0.0, oddness - 0.25), 4)
-    return [sighting for sighting in sightings if sighting.presence >= LEAST_PRESENCE]
-
-
-def _apart(sightings: list[Sighting]) -> list[Sighting]:
-    """Where finds lie on one another, keep the likeliest: the rest are its logo or its mark."""
-    if not sightings:
-        return []
-    ranked = sorted(sightings, key=lambda s: -s.presence - 2 * math.log(s.find.width))
-    finds = [sighting.find for sighting in ranked]
-    numerals, widths = np.array([f.numeral for f in finds]), np.array([f.width for f in finds])
-    # [i, j] is about the numeral of j, as seen from the tile i.
-    within = np.abs(in_frames_of(finds, numerals)).max(axis=2)
-    gaps = np.linalg.norm(numerals - numerals[:, None], axis=2) / widths[:, None]
-    weak = np.array([sighting.presence < 2.5 for sighting in ranked])
-    # On a rack a numeral may stand before the foot of a tile behind it, but never before its head.
-    clash = (within < 0.42) & ((widths < 0.75 * widths[:, None]) | (gaps < 0.6))
-    clash |= (within < 0.68) & weak
-    chosen: list[int] = []
-    for i in range(len(ranked)):
-        if not (clash[chosen, i] | clash[i, chosen]).any():
-            chosen.append(i)
-    return [ranked[i] for i in chosen]
 
 
 def look_mirrored(sightings: list[Sighting]) -> bool:

@@ -17,7 +17,7 @@ def relative_positions(sightings: list[Sighting]) -> Array:
     return in_frames_of(finds, np.array([find.centre for find in finds]))
 
 
-def chains(sightings: list[Sighting]) -> list[list[Sighting]]:
+def chains(sightings: list[Sighting], widest: float = WIDEST_PITCH) -> list[list[Sighting]]:
     """Tiles that lie side by side, in order, all turned the same way."""
     if not sightings:
         return []
@@ -25,7 +25,7 @@ def chains(sightings: list[Sighting]) -> list[list[Sighting]]:
     headings = np.array([s.find.across / np.linalg.norm(s.find.across) for s in sightings])
     alignment = headings @ headings.T
     pitch, drift = (np.abs(along) + np.abs(along.T)) / 2, (np.abs(slip) + np.abs(slip.T)) / 2
-    beside = (np.abs(pitch - 1.1) < WIDEST_PITCH - 1.1) & (drift < WIDEST_SLIP)
+    beside = (pitch > 0.58) & (pitch < widest) & (drift < WIDEST_SLIP)
     pairs = np.argwhere(np.triu(beside & (np.abs(alignment) > 0.85))).tolist()
     neighbour: dict[tuple[int, bool], int] = {}  # keyed by a tile and whether on its right
     for i, j in sorted(pairs, key=lambda pair: (pitch + 2 * drift)[pair[0], pair[1]]):

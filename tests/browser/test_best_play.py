@@ -19,7 +19,8 @@ from tests.browser.conftest import (
     wait_frames,
 )
 from tests.conftest import SAMPLES
-from training import lighting, tables
+from training import lighting, stage, tables
+from training.dice import Dice
 
 
 def test_a_newcomer_sees_a_play_in_one_click(page):
@@ -123,6 +124,21 @@ def test_steps_go_forwards_and_back_and_are_marked_on_the_photo(page):
     expect(
         page.locator("#rack [data-tile], #answer [data-tile], #rack canvas:visible")
     ).to_have_count(0)
+
+
+def test_one_photo_can_show_both_the_table_and_the_rack(page, photo_of):
+    box, dice, camera = tables.plain_box(), Dice(0), stage.Camera((1280, 900), 56, 60)
+    visit(page, "/play")
+    for held, laid in [("r6 k2 b12 y7 k4 b1", "Lay 1 tile"), ("r6 r7 b12 y7 k4 b1", "Lay 2 tiles")]:
+        groups = tables.spread_out(parse_table("r3-5 | k9 b9 y9"), box, dice, middle=(0, -3))
+        groups.append(tables.two_tiers(parse_tiles(held), box, dice, (0, 5)))
+        scene = stage.render(groups, box, camera, tables.oak(camera.size), dice)
+        upload(page.locator("#table"), photo_of(scene.picture))
+        expect(page.locator("#headline")).to_contain_text(laid)
+        expect(page.locator(".picture > canvas:visible")).to_have_count(2)
+    press(page, "I played this")
+    expect_rows(page.locator("#table"), "r3 r4 r5 r6 r7 | k9 b9 y9")
+    expect(page.locator("#rack .face-down")).to_have_count(4)
 
 
 def test_bad_input_gets_a_message(page, tmp_path, photo_of):

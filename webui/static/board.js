@@ -1,7 +1,7 @@
 // A table or a rack: where its tiles come from, its picture, and its editable rows.
 import { ask, button, facts, fill, make, newestOnly, reporting, say, tell } from "./core.js";
 import { editTile, gatherTiles, question, typeTiles } from "./editing.js";
-import { acceptDrops, apart, crop, drawReadings, photoButton, sendPhoto } from "./pictures.js";
+import { acceptDrops, apart, crop, drawn, drawReadings, photoButton, sendPhoto } from "./pictures.js";
 import { Position, scannedRows, typedRows } from "./position.js";
 import { tile, tileName } from "./tiles.js";
 
@@ -61,12 +61,16 @@ export class Board extends EventTarget {
     this.element.setAttribute("aria-busy", "true");
     try {
       const [scan, canvas] = await sendPhoto("scan", file);
-      if (mine !== this.#photos) return;
-      this.dispatchEvent(new CustomEvent("scan", { detail: { scan, canvas } }));
-      this.useScan(scan, canvas);
+      if (mine === this.#photos) this.usePhotoScan(scan, canvas);
     } finally {
       this.element.removeAttribute("aria-busy");
     }
+  }
+
+  /** Take a picture that was made for this board. */
+  usePhotoScan(scan, canvas) {
+    this.dispatchEvent(new CustomEvent("scan", { detail: { scan, canvas } }));
+    this.useScan(scan, canvas);
   }
 
   #rowsOf(scan, wanted) {
@@ -88,7 +92,7 @@ export class Board extends EventTarget {
     const drifted = this.position.rows.flat().some((old) => old.corners && !rows.flat().some((seen) => apart(old, seen) < 0.25));
     if (!changed && !drifted && this.given) return;
     const [before, first] = [String(this.position), !this.given];
-    [this.#canvas, this.#size, this.given] = [canvas, scan.size, true];
+    this.#usePicture(canvas, scan.size);
     this.position.reread(rows);
     if (first || before !== String(this.position)) this.#changed("camera");
     else this.#clearMarks().render();
@@ -97,9 +101,14 @@ export class Board extends EventTarget {
   show(rows, { canvas = null, size = null, advice = [], colours = null, source = "user" } = {}) {
     if (this.isRack && rows.length) rows = [rows.flat()];
     this.position.replace(rows, { undoable: !canvas && !this.#canvas && source === "user" });
-    [this.#canvas, this.#size, this.given] = [canvas, size, true];
+    this.#usePicture(canvas, size);
     this.advise(advice, colours);
     this.#changed(source);
+  }
+
+  #usePicture(canvas, size) {
+    // A copy, since one photo can show both a table and a rack.
+    [this.#canvas, this.#size, this.given] = [canvas && drawn(canvas, canvas.width, canvas.height), size, true];
   }
 
   showTyped(text, source) {

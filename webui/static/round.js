@@ -2,7 +2,6 @@
 import { Board } from "./board.js";
 import { ask, button, confirmed, facts, fill, kept, make, newestOnly, newKey, reporting, say } from "./core.js";
 import { photoButton, sendPhoto } from "./pictures.js";
-import { scannedRows } from "./position.js";
 import { notation, tileRow } from "./tiles.js";
 
 const NOBODY = -1;
@@ -150,7 +149,7 @@ export class RoundForm {
     const owners = new Map();
     const hand = (seat) => {
       const mine = [...groups].flatMap(([key, indexes]) => (owners.get(key) === seat ? indexes : []));
-      this.racks[seat].board.show(scannedRows({ ...scan, sets: [mine] }, () => true).map((row) => row.map((piece) => ({ ...piece, place: "rack" }))), { canvas: copyOf(canvas), size: scan.size });
+      this.racks[seat].board.useScan({ ...scan, sets: [mine], advice: [] }, canvas, () => true);
     };
     const seats = this.#counted.map((seat) => [seat, this.game.players[seat]]);
     fill(this.#owners, scan.advice.map((tip) => make("p.warning", {}, tip.message)), [...groups].map(([key, indexes]) => make(
@@ -173,12 +172,6 @@ export class RoundForm {
       this.save.disabled = false;
     }
   }
-}
-
-function copyOf(canvas) {
-  const copy = canvas.cloneNode();
-  copy.getContext("2d").drawImage(canvas, 0, 0);
-  return copy;
 }
 
 async function saveEntry(game, round, key, entry) {

@@ -151,7 +151,7 @@ export class Webcam extends EventTarget {
       return [make("div.picture", {}, video, overlay), problem, use];
     });
     open = false;
-    if (result) rack.useScan(...result);
+    if (result) rack.usePhotoScan(...result);
     if (!borrowed) return closeCamera(source);
     await borrowed.play();
     reporting(this.board.problem, () => this.#follow())();

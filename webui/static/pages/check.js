@@ -111,10 +111,9 @@ function showSteps(steps, lines) {
 
 const putBack = reporting(byId("problem"), async () => {
   if (!after.given) throw new Error(say("Show the table first, with a photo or the webcam."));
-  const everything = after.position.rows.map((row) => row.map((piece) => piece.tile).join(" ")).join(" | ");
-  const request = before.given ? { table: String(after.position), to: String(before.position) } : { table: everything };
-  if (!before.given) after.edit((rows) => rows.flat().forEach((piece) => (piece.place = "table")));
-  const answer = await ask("POST", "restore", request);
+  // In a mess, tiles that lie apart belong to the table too.
+  if (!before.given) for (const piece of after.position.rows.flat()) piece.place = "table";
+  const answer = await ask("POST", "restore", { table: String(after.position), to: before.given ? String(before.position) : null });
   showSteps(answer.steps, answer.notes);
 });
 
@@ -147,7 +146,7 @@ rack.addEventListener("change", () => hint(rack.position.codes.length || rack.co
 for (const board of Object.values(boards)) {
   board.addEventListener("change", ({ detail }) => asking && detail.source === "user" && judge());
 }
-webcam.addEventListener("steady", () => clock.running || clock.started || clock.run((clock.started = true)));
+webcam.addEventListener("steady", () => clock.run(true), { once: true });
 webcam.addEventListener("stop", () => clock.hold());
 
 byId("done").addEventListener("click", () => judge());

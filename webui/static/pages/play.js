@@ -47,6 +47,7 @@ function show() {
   byId("hide").hidden = !hasRack;
   byId("hide").textContent = rack.concealed ? say("Show") : say("Hide");
   byId("end-turn").hidden = !advice || rack.concealed;
+  byId("end-turn").textContent = say("End my turn");
   steps = null;
   for (const board of [table, rack]) board.mark([]);
   const hinting = byId("hints-only").checked;
@@ -58,6 +59,7 @@ function show() {
   ];
   if (hinting) return fill(byId("answer"), caveats, ladder(advice.hints));
   steps = chosen && new Steps(chosen.steps, table, rack);
+  if (steps && !webcam.video) byId("end-turn").textContent = say("I played this");
   const choose = (play) => () => show((chosen = play));
   fill(
     byId("answer"),
@@ -82,13 +84,16 @@ function setOpening(opening) {
   kept("opening").set(opening);
 }
 
+/** A camera shows what was laid. Without one, the play on show is taken to have been made. */
 function endTurn() {
-  const seen = without(table.position.codes, solvedFor);
-  const laid = webcam.video || seen.length ? seen : [];
+  const made = !webcam.video && steps;
+  const laid = made ? chosen.placed : without(table.position.codes, solvedFor);
+  const [left, result] = [without(rack.position.codes, laid), made && [chosen.table, ...chosen.skipped_rows]];
   if (laid.length) setOpening(false);
   setExtra(null);
   rack.conceal(true);
-  rack.showTyped(without(rack.position.codes, laid).join(" "), "turn");
+  rack.showTyped(left.join(" "), "turn");
+  if (made) table.showTyped(result.join(" | "), "user");
 }
 
 function setExtra(code) {
@@ -110,24 +115,23 @@ async function tableChanged({ detail }) {
 }
 
 const onRack = (seen) => seen.place === "rack";
+let rackIsInView = false; // the rack comes from the table's own picture, not from one of its own
+const followsTable = (scan) => scan.tiles.some(onRack) && (rackIsInView ||= !rack.position.codes.length);
+
 table.addEventListener("change", tableChanged);
 table.addEventListener("scan", ({ detail: { scan, canvas } }) => {
-  if (scan.tiles.some(onRack) && !rack.position.codes.length) rack.useScan({ ...scan, advice: [] }, canvas, onRack);
+  if (followsTable(scan)) rack.useScan({ ...scan, advice: [] }, canvas, onRack);
 });
 webcam.addEventListener("steady", ({ detail: { scan, canvas, changed } }) => {
-  // A rack that stays in view is followed, except while its tiles are being laid.
-  const laying = steps && !without(without(rack.position.codes, scan.tiles.filter(onRack).map((seen) => seen.tile)), chosen.placed).length
-    && scan.tiles.filter(onRack).length < rack.position.codes.length;
-  if (scan.tiles.some(onRack) && !rack.busy && !laying && (rack.live || !rack.given)) {
-    rack.useFrame(scan, canvas, changed, onRack);
-    rack.live = true;
-  }
+  const lifted = without(rack.position.codes, scan.tiles.filter(onRack).map((seen) => seen.tile));
+  const laying = steps && lifted.length && !without(lifted, chosen.placed).length;
+  if (followsTable(scan) && !rack.busy && !laying) rack.useFrame(scan, canvas, changed, onRack);
 });
 rack.addEventListener("change", ({ detail }) => {
   if (detail.source === "user" && !byId("hints-only").checked) rack.conceal(false);
   solve();
 });
-rack.addEventListener("scan", () => (rack.live = false));
+rack.addEventListener("scan", () => (rackIsInView = false));
 rack.addEventListener("reveal", () => conceal(false));
 byId("hide").addEventListener("click", () => conceal(!rack.concealed));
 byId("end-turn").addEventListener("click", endTurn);

@@ -1,0 +1,34 @@
+"""Notice a box whose inks are not those of the rules, and offer the setting."""
+
+from rummyscan.solver.rules import Rules
+from rummyscan.solver.tiles import Ink
+from rummyscan.solver.words import say
+from rummyscan.vision.outputs import INKS
+from rummyscan.vision.quality import Tip
+from rummyscan.vision.reader import Sighting
+from rummyscan.vision.scan import SURE
+
+
+def inks_seen(chains: list[list[Sighting]], rules: Rules) -> str | None:
+    """The box's inks, if one that the rules lack is plainly there."""
+    sure = [s for chain in chains for s in chain if s.presence > 2 and not s.is_joker]
+    plain = {Ink(INKS[s.inks.argmax()]) for s in sure if s.inks.max() > SURE}
+    if plain <= set(rules.inks):
+        return None
+    # Green most often takes black's place, and black green's.
+    likely = [ink for ink in "rybkg" if ink in rules.colours and ink not in plain]
+    letters = [*plain, *likely][: max(4, len(plain))]
+    return "".join(ink for ink in "rbkgy" if ink in letters)
+
+
+def offer(colours: str, rules: Rules) -> Tip:
+    text = say(
+        "These tiles have {inks} ink, which the {rules} rules do not. "
+        "Choose your box's game, or set the colours to {colours}.",
+        inks=[Ink(letter) for letter in colours if letter not in rules.colours],
+        rules=rules.name,
+        colours=colours,
+    )
+    if len(colours) > 4:
+        text = say("This photo seems to hold five inks. Check the colours, or calibrate this box.")
+    return Tip("other-inks", text)

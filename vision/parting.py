@@ -1,0 +1,59 @@
+"""Where spacing alone misleads, let the sets say where a row ends."""
+
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from rummyscan.solver.rules import Rules
+from rummyscan.solver.sets import SHORTEST_SET, is_set, split_into_sets
+from rummyscan.solver.tiles import Row
+from rummyscan.vision import beliefs, evidence, rows
+from rummyscan.vision.evidence import likeliest
+from rummyscan.vision.reader import Sighting
+
+_VISIBLE_GAP = 0.16  # tile widths more than the row's usual spacing
+_LOOSEST_PITCH = 2.1  # tile widths between the centres of a set that a child has spread out
+
+
+def _likeliest_row(row: list[Sighting], rules: Rules) -> Row:
+    return tuple(map(likeliest, evidence.weigh_row(beliefs.row_beliefs(row), rules)))
+
+
+def reads_as_set(row: list[Sighting], rules: Rules) -> bool:
+    return len(row) >= SHORTEST_SET and is_set(_likeliest_row(row, rules), rules)
+
+
+def parted(chain: list[Sighting], rules: Rules) -> list[list[Sighting]]:
+    """Cut apart sets that touch end to end, but never so as to hide a mistake in one."""
+    if len(chain) <= SHORTEST_SET or reads_as_set(chain, rules):
+        return [chain]
+    pitches = rows.pitches(chain)
+    gaps = np.append(0, pitches - np.median(pitches))
+
+    def cut(at: int) -> list[list[Sighting]]:
+        return [rows.in_reading_order(part) for part in (chain[:at], chain[at:])]
+
+    for at in np.argsort(-gaps).tolist():
+        long_enough = SHORTEST_SET <= at <= len(chain) - SHORTEST_SET
+        if gaps[at] > _VISIBLE_GAP * (1 if long_enough else 2.2) and any(
+            reads_as_set(part, rules)
+            for part in cut(at)
+            if long_enough or len(part) >= SHORTEST_SET
+        ):
+            return [row for part in cut(at) for row in parted(part, rules)]
+    if sets := split_into_sets(_likeliest_row(chain, rules), rules):
+        ends = pairwise([0, *accumulate(map(len, sets))])
+        return [rows.in_reading_order(chain[start:end]) for start, end in ends]
+    for at in range(SHORTEST_SET, len(chain) - SHORTEST_SET + 1):
+        if all(reads_as_set(part, rules) for part in cut(at)):
+            return cut(at)
+    return [chain]
+
+
+def gathered(chains: list[list[Sighting]], rules: Rules) -> list[list[Sighting]]:
+    """Join stray tiles and pairs that lie in a line, where together they are a set."""
+    short = [chain for chain in chains if len(chain) < SHORTEST_SET]
+    spread = map(rows.in_reading_order, rows.chains([s for c in short for s in c], _LOOSEST_PITCH))
+    sets = [row for row in spread if reads_as_set(row, rules)]
+    used = {tuple(sighting.find.numeral) for row in sets for sighting in row}
+    return sets + [chain for chain in chains if tuple(chain[0].find.numeral) not in used]
