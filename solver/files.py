@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
@@ -35,7 +36,8 @@ def read_toml(path: Path, newest_version: int) -> dict[str, Any]:
     try:
         if len(raw) > LARGEST_FILE:
             raise ValueError("> 1 MB")
-        content = tomllib.loads(_decoded(raw).replace("\r\n", "\n").replace("\r", "\n"))
+        text = _decoded(raw).replace("\u00a0", " ")
+        content = tomllib.loads("\n".join(re.split("\r\n?", text)))
     except (ValueError, RecursionError) as error:
         raise InputError(
             say(
@@ -44,8 +46,10 @@ def read_toml(path: Path, newest_version: int) -> dict[str, Any]:
                 reason=error,
             )
         ) from None
+    if not content:
+        raise InputError(say("{path} holds no settings; choose another file.", path=path))
     version = content.pop("version", 1)
-    if type(version) is not int or not 1 <= version <= newest_version:
+    if str(version) not in map(str, range(1, newest_version + 1)):
         raise InputError(
             say(
                 "{path} has format version {version}, and this rummyscan reads up to {newest}; "

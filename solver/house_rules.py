@@ -19,7 +19,7 @@ def load_rules(source: Rules | str | PathLike[str]) -> Rules:
     if isinstance(source, Rules):
         return source
     if isinstance(source, str) and not set(source) & set("./\\"):
-        return preset(source.strip().lower())
+        return preset(source)
     path = Path(source)
     content = read_toml(path, FORMAT_VERSION)
     try:

@@ -101,7 +101,7 @@ class Rules:
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
             _check_setting(name, getattr(self, name), setting.default, setting.metadata["allowed"])
-        letters = self.colours.lower().replace("o", "y")
+        letters = self.colours.replace("o", "y")
         if len(letters) != 4 or len(set(letters) & set(Ink)) != 4:
             raise InputError(
                 say(
@@ -144,7 +144,10 @@ class Rules:
 
     def changed(self, settings: Mapping[str, Any]) -> "Rules":
         refuse_unknown(settings, SETTINGS)
-        return replace(self, **settings)
+        plain: dict[str, Any] = {
+            k: v.strip().lower() if isinstance(v, str) else v for k, v in settings.items()
+        }
+        return replace(self, **plain)
 
     def check_box(self, tiles: Iterable[Tile]) -> None:
         """Refuse tiles that this box lacks, or holds fewer of."""
@@ -258,6 +261,7 @@ VARIATIONS: dict[str, tuple[Text, dict[str, Any]]] = {
 
 
 def preset(name: str) -> Rules:
+    name = name.strip().lower()
     refuse_unknown([name], PRESETS)
     return PRESETS[name]
 

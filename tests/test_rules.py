@@ -62,7 +62,7 @@ def test_flags_are_saved_and_read_back(cli, tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
     path = tmp_path / "règles.toml"
-    path.write_bytes('# Mémé\r\nbase = "rummikub"\r\ntimer = 90\r\n'.encode(encoding))
+    path.write_bytes('# Mémé\r\nbase\u00a0= "Rummikub"\r\ntimer = 90\r\n'.encode(encoding))
     assert load_rules(path) == load_rules("rummikub", timer=90)
 
 
@@ -77,6 +77,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
         ('colours = "rrbk"', "four"),
         ('base = "clasic"', "classic"),
         ("timer: 3", "line 1"),
+        ("# nothing yet", "no settings"),
     ],
 )
 def test_a_wrong_file_is_named_and_never_overwritten(cli, tmp_path, content, named):
