@@ -49,7 +49,7 @@ class Advice:
             no = say("You cannot open yet.") if opening else say("There is no play this turn.")
             return [no, together(*self.notes)] if self.notes else [no]
         step = next(step for step in play.steps if step.source == "rack")
-        tile = next((tile for tile in step.tiles if tile != JOKER), JOKER)
+        tile = next((t for t in step.tiles if t != JOKER and t in position.rack), step.tiles[0])
         assert isinstance(step.target, int)
         lenders = [s.source for s in play.steps if s.target == step.target and s.source != "rack"]
         if step.target < len(position.table):
@@ -67,7 +67,7 @@ class Advice:
             say("Yes, you can open.") if opening else say("There is a play. Can you find it?"),
             say("Look at your {tile}.", tile=tile),
             where,
-            together(*(step.text for step in play.steps)),
+            together(*(self.notes if self.gin else ()), *(step.text for step in play.steps)),
         ]
 
     def to_json(self) -> dict[str, Any]:

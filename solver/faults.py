@@ -75,8 +75,11 @@ def _findings(row: Row, rules: Rules) -> Iterator[_Finding]:
         odd = [tile for tile in real if tile.ink != ink or same_ink == 1]
         text = say("A run is all one colour. Look at {tiles}.", tiles=odd)
         yield "mixed-colours", text, odd
+        # A stray tile far from the run is simply the wrong tile: no gap leads to it.
+        own = [tile.number for tile in real if tile.ink == ink]
+        near = tuple(t for t in row if t == JOKER or min(own) - 2 <= t.number <= max(own) + 2)
         if not follow_on:
-            yield from _run_findings(row, real, rules)
+            yield from _run_findings(near, [tile for tile in near if tile != JOKER], rules)
     elif 2 * same_number > len(real):
         odd = [tile for tile in real if tile.number != number]
         yield "not-a-set", say("A group is all one number. Look at {tiles}.", tiles=odd), odd
@@ -148,6 +151,6 @@ def _run_findings(row: Row, real: list[Tile], rules: Rules) -> Iterator[_Finding
 
 
 def _jokers_out_of_place(row: Row, rules: Rules) -> _Finding:
-    if better := reordered(row, rules):
-        return "not-a-set", say("With a joker, the order matters. Try {tiles}.", tiles=better), row
+    if reordered(row, rules):
+        return "not-a-set", say("With a joker, the tiles of a run must lie in order."), row
     return "not-a-set", say("There is no place for the joker in this run."), [JOKER]

@@ -54,11 +54,26 @@ def advise_gin(position: Position, offered: Tile | None, time_limit: float) -> G
 
     taken = replace(position, rack=(*position.rack, offered))
     with_it, without = _after_drawing(taken, time_limit), best_play(position, time_limit)
-    if with_it.play.placed or len(best_play(taken, time_limit).placed) > len(without.placed):
+    take = len(best_play(taken, time_limit).placed) > len(without.placed)
+    if with_it.play.placed and not take:
+        take = _worth(with_it) >= _worth_of_a_draw(position, offered, time_limit)
+    if take:
         notes = say("Take the discard, {tile}.", tile=offered), *with_it.notes
         return replace(with_it, notes=notes, take_discard=True)
     leave = say("Leave {tile}, and draw from the pool.", tile=offered)
     return GinAdvice(no_play(position), (leave,), rules.value(_left(position.rack, without)), False)
+
+
+def _worth(going_down: GinAdvice) -> int:
+    return GIN_BONUS[len(going_down.play.placed)] - going_down.remainder
+
+
+def _worth_of_a_draw(position: Position, offered: Tile, time_limit: float) -> float:
+    """For a rack that can go down with any tile: what it makes, on average, with an unseen one."""
+    unseen = position.rules.box - Counter([*position.rack, offered])
+    racks = {tile: replace(position, rack=(*position.rack, tile)) for tile in unseen}
+    total = sum(unseen[t] * _worth(_after_drawing(rack, time_limit)) for t, rack in racks.items())
+    return total / max(1, unseen.total())
 
 
 def _after_drawing(position: Position, time_limit: float) -> GinAdvice:

@@ -266,6 +266,17 @@ def preset(name: str) -> Rules:
     return PRESETS[name]
 
 
+def variations_in(rules: Rules) -> list[str]:
+    house = rules.house_rules.items()
+    return [name for name, (_, settings) in VARIATIONS.items() if settings.items() <= house]
+
+
+def without_variations(rules: Rules) -> Rules:
+    """Other house rules stay."""
+    varied = [setting for name in variations_in(rules) for setting in VARIATIONS[name][1]]
+    return rules.changed({setting: getattr(PRESETS[rules.name], setting) for setting in varied})
+
+
 def with_variations(rules: Rules, variations: Iterable[object]) -> Rules:
     """Variations go by name, or by their number on the sheet."""
     numbered = {str(number): name for number, name in enumerate(VARIATIONS, 1)}

@@ -87,6 +87,15 @@ def score_round(
         notes.append(say("Melded points and doubling do not count in this round."))
     if rules.is_gin:
         scores, working = _gin(values, ended, laid)
+        if ended and laid and laid + len(racks[ended]) != rules.dealt + 1:
+            held = rules.dealt + 1
+            notes.append(
+                say(
+                    "{name} should have {held} tiles, laid and left; check them.",
+                    name=ended,
+                    held=held,
+                )
+            )
         best = max(scores.values())
         winners = tuple(name for name in racks if scores[name] == best)
         return Score(scores, winners, (*sums, *working), tuple(notes))

@@ -203,7 +203,12 @@ class _Hands:
 
     def _name(self, place: Place) -> Text:
         if isinstance(place, int) and place < len(self.before):
-            return set_name(self.before[place], self.rules)
+            row = self.before[place]
+            # A broken row goes by tiles that will still be there.
+            staying = tuple(piece.tile for piece in self.rows[place] if piece in self.staying)
+            if not readings(row, self.rules) and staying:
+                return set_name(staying[:2], self.rules)
+            return set_name(row, self.rules)
         return say("the new set")
 
     def _swap_jokers(self, i: int) -> None:

@@ -30,7 +30,7 @@ def turn_faults(
     if rack is not None and (strange := laid - Counter(rack)):
         text = say("Your rack did not have {tiles}.", tiles=in_order(strange.elements()))
         faults.append(Fault("not-on-rack", text, _new_spots(before, after, strange)))
-    if not laid:
+    if not laid and not (rules.is_gin and before):  # in gin, those who reveal need lay nothing
         text = say("No tile came from your rack. Lay at least one, or draw.")
         faults.append(Fault("nothing-played", text))
     elif rules.is_gin:

@@ -94,12 +94,17 @@ def judge(move: Move, doubts: Sequence[Doubt] = (), *, tell_more: bool = False) 
     notes = list(_notes(move))
     if not faults:
         return Verdict("legal", notes=(*notes, *(_more(move) if tell_more else ())))
-    # Doing nothing at all is a reason to draw, not a wrong placement.
-    penalty = move.rules.mistake_penalty if move.after not in (None, move.table) else 0
-    if [fault.code for fault in faults] == ["nothing-played"]:
-        penalty = 0
+    penalty = move.rules.mistake_penalty if any(_is_a_misplay(f, move) for f in faults) else 0
     notes += [explain.penalty(penalty)] if penalty else []
     return Verdict("illegal", faults, tuple(notes), _smallest_fix(move), penalty)
+
+
+def _is_a_misplay(fault: Fault, move: Move) -> bool:
+    """Playing nothing is a reason to draw, and a row that was wrong before is not this player's."""
+    if move.after is None or fault.code == "nothing-played":
+        return False
+    rows = [None if spot.row is None else move.after[spot.row] for spot in fault.tiles]
+    return not rows or any(row not in move.table for row in rows)
 
 
 def _is_legal(move: Move) -> bool | None:

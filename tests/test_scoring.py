@@ -94,6 +94,13 @@ def test_the_discard_is_taken_only_if_it_helps():
     assert gin(rack, discard="b11").gin.take_discard
     assert len(gin(rack, discard="b11").play.placed) == 10
     assert gin(rack, discard="y2").gin.take_discard is False
+    assert gin("r1-4 k1-4 b9 y12", discard="y13").gin.take_discard is False
+    assert "Take the discard" in str(gin("r1-4 k1-4 b9 y12", discard="r5").hints[-1])
+
+
+def test_a_gin_rack_of_the_wrong_size_is_mentioned():
+    notes = score({"Ann": "", "Bo": "k3"}, rules="gin", ended="Ann", laid=8).notes
+    assert "should have 11 tiles" in str(notes[0])
 
 
 def test_a_revealing_player_reaches_the_lowest_remainder():

@@ -42,6 +42,7 @@ def test_shared_moves(shared, cli):
         ("r4 J r8", ["gap"]),
         ("r4 b5 r6", ["mixed-colours"]),
         ("r4 r5 r6 b8", ["mixed-colours", "gap"]),
+        ("r5 r6 r7 b1", ["mixed-colours"]),
         ("r6 b6 r6", ["repeated-colour"]),
         ("b2 b3 b3 b5", ["repeated-number", "gap"]),
         ("r12 r13 r1", ["past-the-end"]),
@@ -85,6 +86,7 @@ def test_a_jumbled_run_is_legal_and_earns_a_note():
         ("kids", "b7 b8 J b10", "J b7-10", None, False, ["joker-needs-new-set"]),
         ("gin", "", "r1-3 | k5-8", None, False, ["low-opening"]),
         ("gin", "", "r1-4 | k5-8", None, True, []),
+        ("gin", "r1-4 | k5-8", "r1-4 | k5-8", None, False, []),
     ],
 )
 def test_faults_of_a_turn(rules, before, after, rack, opening, expected):
@@ -116,6 +118,7 @@ def test_a_low_opening_says_by_how_much_and_names_the_penalty():
     assert "29 points" in verdict.faults[0].message and "1 too few" in verdict.faults[0].message
     assert verdict.penalty == 3 and "draw 3 tiles" in str(verdict.notes[0])
     assert check("", "r1-3", rules="rummikub", opening=True).penalty == 0
+    assert check("r5-7 k1", "r5-7 k1 | b1-3").penalty == 0
 
 
 @pytest.mark.parametrize(

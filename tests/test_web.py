@@ -43,6 +43,23 @@ def test_a_double_tap_records_one_game_and_one_round(client):
     assert client.post("/api/games/1/rounds", json=other_phone).status_code == 409
 
 
+def test_a_round_sent_again_with_a_correction_is_corrected(client):
+    new_game(client)
+    client.post("/api/games/1/rounds", json=ROUND)
+    assert client.post("/api/games/1/rounds", json={**ROUND, "racks": ["", "r4"]}).json[
+        "totals"
+    ] == [4, -4]
+
+
+def test_a_variation_lasts_for_its_game_but_other_house_rules_stay(client):
+    client.put("/api/rules", json={"rules": "classic", "settings": {"joker_value": 50}})
+    new_game(client, variations=["no-jokers"])
+    new_game(client, key="next")
+    assert client.post("/api/games/2/rounds", json={"key": "1", "racks": ["", "J"]}).json[
+        "totals"
+    ] == [50, -50]
+
+
 def test_a_game_keeps_its_own_settings(client):
     new_game(client, settings={"joker_value": 50})
     client.put("/api/rules", json={"rules": "kids"})

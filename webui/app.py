@@ -65,14 +65,16 @@ def _choose_language() -> None:
 
 def _for_every_page() -> dict[str, Any]:
     home = household()
+    seat = home.seats.get(request.cookies.get(guard.SEAT_COOKIE, ""))
     return {
         "home": home,
         "languages": LANGUAGES,
-        "seat": home.seats.get(request.cookies.get(guard.SEAT_COOKIE, "")),
+        "seat": seat,
         "for_scripts": {
             "words": words.sentences(g.language),
             "inks": {ink: words.spoken(ink) for ink in Ink},
             "phones": home.phones_on,
+            "seated": seat is not None,
         },
     }
 

@@ -138,8 +138,9 @@ class Games:
         key, after = form.key(), form.optional("after", int)
         with self._store.transaction(write=True) as database:
             game = _load(database, game_id)
-            known = "SELECT 1 FROM rounds WHERE game = ? AND key = ?"
-            if database.execute(known, (game.id, key)).fetchone():
+            # Sent again, perhaps corrected, because the first answer never arrived.
+            again = "UPDATE rounds SET entry = ?, scores = ? WHERE game = ? AND key = ?"
+            if database.execute(again, (*_columns(game, form), game.id, key)).rowcount:
                 return
             if after is not None and after < len(game.rounds):
                 raise ConflictError(

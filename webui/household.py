@@ -59,6 +59,15 @@ class Household:
         self._remember("rules", asdict(rules))
 
     @property
+    def game(self) -> int | None:
+        """The stored game that was last started or resumed."""
+        return self._settings.get("game")
+
+    def play(self, game: int, rules: Rules) -> None:
+        self.choose(rules)
+        self._remember("game", game)
+
+    @property
     def profile(self) -> Profile | None:
         stored = self._settings.get("profile")
         return profile_file.from_dict(stored) if stored else None

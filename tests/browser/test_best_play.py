@@ -139,6 +139,9 @@ def test_one_photo_can_show_both_the_table_and_the_rack(page, photo_of):
     press(page, "I played this")
     expect_rows(page.locator("#table"), "r3 r4 r5 r6 r7 | k9 b9 y9")
     expect(page.locator("#rack .face-down")).to_have_count(4)
+    upload(page.locator("#table"), photo_of(scene.picture))
+    expect(page.locator("#rack .face-down")).to_have_count(6)
+    expect(page.locator("#table .mask")).to_have_count(6)
 
 
 def test_bad_input_gets_a_message(page, tmp_path, photo_of):
@@ -216,6 +219,18 @@ def test_with_the_webcam_steps_tick_themselves_off_and_the_rack_then_hides(page,
     camera(scene("r1-4 | k9 b9 y9 r9"))
     expect(page.locator("#rack .face-down")).to_have_count(3)
     expect(page.locator("#answer")).to_be_empty()
+
+
+def test_a_play_found_from_a_hint_leaves_the_rack_too(page, camera):
+    visit(page, "/play")
+    camera(scene("r1-3 | k9 b9 y9"))
+    start_webcam(page)
+    expect_rows(page.locator("#table"), "r1 r2 r3 | k9 b9 y9")
+    page.get_by_label("Only a hint").check()
+    type_tiles(page.locator("#rack"), "r9 k1")
+    expect(page.locator(".hint")).to_contain_text("There is a play")
+    camera(scene("r1-3 | k9 b9 y9 r9"))
+    expect_rows(page.locator("#rack"), "k1")
 
 
 def test_corrections_survive_later_frames_and_an_unplugged_camera(page, camera):

@@ -87,13 +87,46 @@ def test_who_has_opened_changes_in_one_tap(page):
     expect(page.locator("#verdict")).to_contain_text("Well played, Player 2!")
 
 
-def test_the_timer_gives_the_verdict(page):
-    visit(page, "/check", timer=1)
-    for part in ("#before", "#after"):
-        type_tiles(page.locator(part), "r3-5")
-    press(page, "Start the timer")
-    expect(page.locator("#verdict")).to_contain_text("Time is up.")
+def test_the_timer_gives_the_verdict_and_stops_when_nobody_plays(page, camera):
+    visit(page, "/check", colours="rbgy", timer=1)
+    camera(kids_table("r3-5"))
+    start_webcam(page)
     expect(page.locator("#verdict")).to_contain_text("draw 1 tile")
+    expect(page.locator("#whose-turn")).to_contain_text("Player 2")
+    expect(page.locator("#whose-turn")).to_contain_text("Player 1")
+    expect(page.locator("#clock")).to_have_text("Start the timer")
+    camera(kids_table("r3-6"))
+    expect_rows(page.locator("#after"), "r3 r4 r5 r6")
+    press(page, "I drew")
+    expect(page.locator("#problem")).to_contain_text("The table has changed")
+    press(page, "Start the timer")
+    expect(page.locator("#verdict")).to_contain_text("Well played, Player 1!")
+
+
+def test_a_doubt_in_an_accepted_table_is_asked_about_on_the_next_turn(page, photo_of):
+    photo = photo_of("r3-5 | k10 b10 r10")
+    visit(page, "/check")
+    scan = page.request.post("/api/scan", data=photo.read_bytes()).json()
+    next(t for t in scan["tiles"] if t["tile"] == "r10").update(unsure=True, others=["y10"])
+    page.route("**/api/scan*", lambda route: route.fulfill(json=scan))
+    type_tiles(page.locator("#before"), "r3-5")
+    upload(page.locator("#after"), photo)
+    expect(page.locator("#quiet-status")).to_have_text("All sets")
+    press(page, "Done")
+    expect(page.locator("#verdict")).to_contain_text("Well played, Player 1!")
+    type_tiles(page.locator("#after"), "r3-6 | k10 b10 y10")
+    press(page, "Done")
+    press(page.locator("#verdict"), "It is: yellow 10")
+    expect(page.locator("#verdict")).to_contain_text("Well played, Player 2!")
+
+
+def test_a_rack_given_for_a_hint_is_face_down_and_leaves_with_its_player(page):
+    visit(page, "/check")
+    page.locator("#help summary").click()
+    type_tiles(page.locator("#rack"), "r6 k1")
+    expect(page.locator("#rack .face-down")).to_have_count(2)
+    press(page, "Player 2")
+    expect(page.locator("#rack .tile, .hint")).to_have_count(0)
 
 
 def test_with_no_last_table_put_it_back_restores_sets(page):

@@ -76,6 +76,29 @@ def test_three_rounds_survive_a_killed_server(page, server, shared):
     expect(page.locator(".chart > svg polyline")).to_have_count(3)
 
 
+def test_a_half_entered_round_survives_a_reload(page):
+    new_game(page, ["Ann", "Bo", "Cy"])
+    start_round(page, "Ann")
+    give_rack(page, "Bo", "r4 k9")
+    page.reload()
+    give_rack(page, "Cy", "b1")
+    press(page, "Save the round")
+    expect_totals(page, 14, -13, -1)
+    press(page, "Score a round")
+    expect(page.locator("#round [aria-pressed=true]")).to_have_count(0)
+
+
+def test_resuming_a_game_brings_back_its_players_and_rules(page):
+    new_game(page, ["Ann", "Bo"], "rummikub")
+    new_game(page, ["Cy", "Di"], "kids")
+    page.goto("/scores")
+    page.get_by_role("link", name="Resume").last.click()
+    expect(page.locator("#scoreboard")).to_contain_text("Ann")
+    page.goto("/check")
+    expect(page.locator("#whose-turn")).to_contain_text("Ann")
+    expect(page.locator("header .chip")).to_have_text("Rummikub")
+
+
 def test_a_round_of_gin(page):
     new_game(page, ["Ann", "Bo"], "gin")
     start_round(page, "Ann")

@@ -2,7 +2,7 @@
 import { ask, button, facts, fill, make, newestOnly, reporting, say, tell } from "./core.js";
 import { editTile, gatherTiles, question, typeTiles } from "./editing.js";
 import { acceptDrops, apart, crop, drawn, drawReadings, photoButton, sendPhoto } from "./pictures.js";
-import { Position, scannedRows, typedRows } from "./position.js";
+import { Position, scannedRows, typedRows, withoutPicture } from "./position.js";
 import { tile, tileName } from "./tiles.js";
 
 /** Fires "change" when its tiles change, and "scan" with each photo's whole reading. */
@@ -16,6 +16,7 @@ export class Board extends EventTarget {
   #video = null;
   #marks = new Map();
   #ringed = [];
+  #masked = [];
   #pointing = null;
   #editing = false;
   #advice = [];
@@ -79,11 +80,11 @@ export class Board extends EventTarget {
     return [rows.flat().map((piece) => ({ ...piece, place: "rack" }))];
   }
 
-  useScan(scan, canvas, wanted = null) {
+  useScan(scan, canvas, wanted = null, source = "user") {
     const rows = this.#rowsOf(scan, wanted);
     const beyond = this.isRack && !wanted ? scan.tiles.length - rows.flat().length : 0;
     const leftOut = beyond && { message: say("Tiles beyond the rack, left out: {count}", { count: beyond }) };
-    this.show(rows, { canvas, size: scan.size, advice: [...scan.advice, leftOut].filter(Boolean), colours: scan.colours });
+    this.show(rows, { canvas, size: scan.size, advice: [...scan.advice, leftOut].filter(Boolean), colours: scan.colours, source });
   }
 
   /** Take a steady frame of a video. Corrections stay. */
@@ -103,7 +104,7 @@ export class Board extends EventTarget {
     this.position.replace(rows, { undoable: !canvas && !this.#canvas && source === "user" });
     this.#usePicture(canvas, size);
     this.advise(advice, colours);
-    this.#changed(source);
+    this.#changed(source, true);
   }
 
   #usePicture(canvas, size) {
@@ -115,9 +116,9 @@ export class Board extends EventTarget {
     this.show(typedRows(text.split("|").map((row) => row.split(" ").filter(Boolean)).filter((row) => row.length)), { source });
   }
 
-  /** Become a copy of another board, without its picture. */
+  /** Become a copy of another board, with its doubts but not its picture. */
   copy(board) {
-    this.showTyped(String(board.position), "page");
+    this.show(withoutPicture(board.position.sets), { source: "page" });
   }
 
   clear() {
@@ -162,10 +163,11 @@ export class Board extends EventTarget {
     return this;
   }
 
-  #changed(source) {
+  /** `whole` tells a new position from an edit. */
+  #changed(source, whole = false) {
     tell(this.problem, "");
     this.#clearMarks().render();
-    this.dispatchEvent(new CustomEvent("change", { detail: { source } }));
+    this.dispatchEvent(new CustomEvent("change", { detail: { source, whole } }));
   }
 
   /** Resolves to whether every row is a set, or to null if the tiles changed meanwhile. */
@@ -184,6 +186,12 @@ export class Board extends EventTarget {
   mark(pieces, kind = "marked", ringed = []) {
     this.#marks = new Map(pieces.map((piece) => [piece, kind]));
     this.#ringed = ringed;
+    this.render();
+  }
+
+  /** Black out tiles of another board that show in this one's picture. */
+  mask(pieces) {
+    this.#masked = pieces.filter((piece) => piece.corners);
     this.render();
   }
 
@@ -216,6 +224,7 @@ export class Board extends EventTarget {
     if (source && this.picture.firstChild !== source) fill(this.picture, source, this.overlay);
     const pieces = this.concealed ? [] : this.position.rows.flat();
     drawReadings(this.overlay, this.#size || [1, 1], pieces, this.#marks, this.#ringed, (piece) => this.tap(piece));
+    this.overlay.append(...this.#masked.map((piece) => make("polygon.mask", { points: piece.corners.join(" ") })));
     this.photo[0].classList.toggle("primary", !this.given && !this.#video);
     const unsure = pieces.filter((piece) => piece.unsure);
     const loose = this.position.rows.length - this.position.sets.length;

@@ -1,11 +1,13 @@
 // Whose turn it is and who has opened, and the turn's clock.
 import { button, facts, fill, kept, make, say } from "./core.js";
 
-export class Players {
+/** Fires "turn" when someone taps another player's name. */
+export class Players extends EventTarget {
   #stored = kept("players", localStorage);
 
   /** `game` is the one being scored, if any. `midRound()` tells whether sets lie on the table. */
   constructor(element, heading, game, midRound) {
+    super();
     Object.assign(this, { element, heading, game, midRound });
     const stored = this.#stored.get();
     this.isNew = stored?.game !== (game?.id ?? null);
@@ -31,6 +33,12 @@ export class Players {
     this.change({ opened: Array.from({ length: this.state.count }, (_, i) => (i === seat ? opened : this.hasOpened(i))) });
   }
 
+  #handTo(seat) {
+    if (seat === this.state.current) return;
+    this.change({ current: seat });
+    this.dispatchEvent(new Event("turn"));
+  }
+
   pass() {
     this.change({ current: (this.state.current + 1) % this.state.count });
   }
@@ -44,7 +52,7 @@ export class Players {
       return make(
         "span.player",
         {},
-        button(this.name(seat), () => this.change({ current: seat }), "", { "aria-pressed": String(seat === current) }),
+        button(this.name(seat), () => this.#handTo(seat), "", { "aria-pressed": String(seat === current) }),
         button(status, () => this.setOpened(seat, !this.hasOpened(seat)), "", { "aria-label": `${this.name(seat)}: ${status}`, hidden: facts.rules.gin }),
       );
     });
@@ -60,6 +68,7 @@ export class Players {
 
 export class Clock {
   #ends = null;
+  #left = 0; // milliseconds, while paused
 
   constructor(element, seconds, expire) {
     Object.assign(this, { element, seconds, running: false });
@@ -72,12 +81,16 @@ export class Clock {
   }
 
   run(running) {
+    const left = this.#ends ? this.#ends - Date.now() : this.#left;
     this.running = running;
     this.restart();
+    if (!running) this.#left = left;
+    else if (left > 0 && this.#ends) this.#ends = Date.now() + left;
   }
 
   /** A new turn: count again, if the clock is in use. */
   restart() {
+    this.#left = 0;
     this.#ends = this.running && this.seconds ? Date.now() + 1000 * this.seconds : null;
     this.#render();
   }

@@ -12,6 +12,8 @@ export function scannedRows(scan, wanted) {
 
 export const typedRows = (rows) => rows.map((row) => row.map((tile) => ({ tile })));
 
+export const withoutPicture = (rows) => rows.map((row) => row.map(({ tile, unsure, others, place }) => ({ tile, unsure, others, place })));
+
 export class Position {
   rows = [];
   #read = []; // as the camera last gave them

@@ -2,6 +2,7 @@
 import { Board } from "./board.js";
 import { ask, button, confirmed, facts, fill, kept, make, newestOnly, newKey, reporting, say } from "./core.js";
 import { photoButton, sendPhoto } from "./pictures.js";
+import { typedRows, withoutPicture } from "./position.js";
 import { notation, tileRow } from "./tiles.js";
 
 const NOBODY = -1;
@@ -19,14 +20,14 @@ function choices(legend, options, current, choose) {
 class Leftover {
   confirmed = false;
 
-  constructor(name, typed, changed) {
+  constructor(name, rows, confirmed, changed) {
     const holder = make("div.stack");
     this.board = new Board(holder, name, { isRack: true, heading: "h3" });
     this.button = button("", () => this.#set(true, changed));
     this.element = make("div.stack.part.leftover", {}, holder, this.button);
-    if (typed !== undefined) this.board.showTyped(typed, "page");
+    if (rows) this.board.show(rows, { source: "page" });
     this.board.addEventListener("change", () => this.#set(false, changed));
-    this.#set(typed !== undefined, () => {});
+    this.#set(confirmed, () => {});
   }
 
   #set(confirmed, changed) {
@@ -66,8 +67,17 @@ function meldPicker(input) {
   return picker;
 }
 
+/** A new round is kept as it is filled in, since phones often reload after using the camera. */
+export const draftOf = (game) => kept(`round-${game.id}`);
+
+function draftFrom(entry) {
+  const racks = (entry.racks ?? []).map((text) => ({ rows: typedRows(text ? [text.split(" ")] : []), confirmed: Boolean(text) || facts.rules.gin }));
+  return { ...entry, racks, ender: entry.void ? NOBODY : entry.out ?? entry.ended ?? entry.racks.indexOf("") };
+}
+
 export class RoundForm {
-  #key = newKey();
+  #key;
+  #groups = null; // from a photo of every rack
   #tally = newestOnly();
   #owners = make("div.stack");
   #result = make("div.stack", { id: "tally", "aria-live": "polite" });
@@ -75,12 +85,16 @@ export class RoundForm {
 
   /** `round` is a stored one to edit. `close` gets the game after saving, or nothing. */
   constructor(element, game, round, close) {
-    Object.assign(this, { game, round, close });
-    const entry = round?.entry ?? {};
+    const entry = round ? draftFrom(round.entry) : draftOf(game).get() ?? { racks: [] };
     const { gin } = facts.rules;
-    this.laid = entry.laid;
-    this.ender = !round ? undefined : entry.void ? NOBODY : entry.out ?? entry.ended ?? entry.racks.indexOf("");
-    this.racks = game.players.map((name, i) => new Leftover(name, gin ? entry.racks?.[i] : entry.racks?.[i] || undefined, () => this.#update()));
+    const finish = (saved) => {
+      if (!round) draftOf(game).set(null);
+      close(saved);
+    };
+    Object.assign(this, { game, round, close: finish, laid: entry.laid, ender: entry.ender });
+    this.#key = entry.key ?? newKey();
+    game.after = entry.after ?? game.after;
+    this.racks = game.players.map((name, i) => new Leftover(name, entry.racks[i]?.rows, Boolean(entry.racks[i]?.confirmed), () => this.#update()));
     this.oneGo = make("input", { type: "checkbox", checked: Boolean(entry.one_go), oninput: () => this.#update() });
     this.melded = make("input", { type: "number", min: 0, value: entry.melded, oninput: () => this.#update() });
     this.extras = gin
@@ -95,13 +109,17 @@ export class RoundForm {
     const enders = [...game.players.entries(), [NOBODY, gin ? say("The pool ran out") : say("Nobody")]];
     fill(
       element,
-      choices(gin ? say("Who went down?") : say("Who went out?"), enders, this.ender, (seat) => this.#update((this.ender = seat))),
+      choices(gin ? say("Who went down?") : say("Who went out?"), enders, this.ender, (seat) => {
+        this.ender = seat;
+        this.#offerGroups();
+        this.#update();
+      }),
       this.extras,
       this.onePhoto,
       this.racks.map((rack) => rack.element),
       this.#problem,
       this.#result,
-      make("div.buttons", {}, this.save, button(say("Cancel"), () => close()), round && undoButton(game, round, this.#problem, close)),
+      make("div.buttons", {}, this.save, button(say("Cancel"), () => finish()), round && undoButton(game, round, this.#problem, close)),
     );
     this.#update();
   }
@@ -125,6 +143,11 @@ export class RoundForm {
 
   #update = reporting(this.#problem, async () => {
     const counted = this.#counted;
+    if (!this.round) {
+      const racks = this.racks.map(({ board, confirmed }) => ({ rows: withoutPicture(board.position.rows), confirmed }));
+      const { ender, laid, melded, oneGo, game } = this;
+      draftOf(game).set({ key: this.#key, after: game.after, racks, ender, laid, melded: melded.value, one_go: oneGo.checked });
+    }
     this.racks.forEach((rack, seat) => (rack.element.hidden = !counted.includes(seat)));
     this.onePhoto.hidden = counted.length < 2;
     this.extras.hidden = this.ender === undefined || this.ender === NOBODY;
@@ -146,7 +169,13 @@ export class RoundForm {
       const key = scan.tiles[set[0]].rack ?? `row ${i}`;
       groups.set(key, [...(groups.get(key) || []), ...set]);
     });
-    const owners = new Map();
+    this.#groups = { scan, canvas, groups, owners: new Map() };
+    this.#offerGroups();
+  }
+
+  #offerGroups() {
+    if (!this.#groups) return;
+    const { scan, canvas, groups, owners } = this.#groups;
     const hand = (seat) => {
       const mine = [...groups].flatMap(([key, indexes]) => (owners.get(key) === seat ? indexes : []));
       this.racks[seat].board.useScan({ ...scan, sets: [mine], advice: [] }, canvas, () => true);
@@ -156,7 +185,7 @@ export class RoundForm {
       "div.stack.part.unclaimed",
       {},
       tileRow(indexes.map((i) => scan.tiles[i].tile)),
-      choices(say("Whose are these?"), [...seats, [NOBODY, say("Nobody")]], undefined, (seat) => {
+      choices(say("Whose are these?"), [...seats, [NOBODY, say("Nobody")]], owners.get(key), (seat) => {
         const former = owners.get(key);
         owners.set(key, seat);
         [former, seat].filter((one) => one >= 0).forEach(hand);
@@ -178,10 +207,10 @@ async function saveEntry(game, round, key, entry) {
   const path = `games/${game.id}/rounds`;
   if (round) return ask("PUT", `${path}/${round.id}`, entry);
   try {
-    return await ask("POST", path, { ...entry, key, after: game.rounds?.length });
+    return await ask("POST", path, { ...entry, key, after: game.after });
   } catch (error) {
     // Having been told of the other round, a second press means it.
-    if (error.status === 409) game.rounds = null;
+    if (error.status === 409) game.after = null;
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 // With phones on, everyone sees the same table. Racks never leave their browser but to be solved.
 import { ask, facts, kept, poll } from "./core.js";
+import { withoutPicture } from "./position.js";
 
 export function shareTable(board, webcam) {
   if (!facts.phones) return;
@@ -26,7 +27,7 @@ export function keepBoard(board, name, storage) {
   const stored = kept(name, storage);
   if (stored.get()) board.show(stored.get(), { source: "page" });
   board.addEventListener("change", ({ detail }) => {
-    const rows = board.position.rows.map((row) => row.map(({ tile, unsure, others, place }) => ({ tile, unsure, others, place })));
+    const rows = withoutPicture(board.position.rows);
     stored.set(rows.length || detail.source !== "page" ? rows : null);
   });
 }

@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, g, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from rummyscan.solver.rules import MOST_PLAYERS, VARIATIONS
+from rummyscan.solver.rules import VARIATIONS, variations_in, without_variations
 from rummyscan.webui.forms import Form
 from rummyscan.webui.games import Games
 from rummyscan.webui.household import household
@@ -20,7 +20,10 @@ def _games() -> Games:
 @routes.get("/scores")
 def games_page() -> str:
     return render_template(
-        "games.html", games=_games().all(), variations=VARIATIONS, most_players=MOST_PLAYERS
+        "games.html",
+        games=_games().all(),
+        variations=VARIATIONS,
+        in_force=variations_in(household().rules),
     )
 
 
@@ -39,10 +42,10 @@ def export(game: int) -> Response:
 @routes.post("/api/games")
 def start() -> ResponseReturnValue:
     form, home = Form.of_request(), household()
-    rules = home.for_this_box(rules_from(form, home.rules))
+    rules = home.for_this_box(rules_from(form, without_variations(home.rules)))
     players = [name.strip() for name in form.items("players", str)]
     game = _games().start(form.key(), players, rules, form.optional("target", int) or 0)
-    home.choose(rules)
+    home.play(game, rules)
     return {"id": game, "url": url_for("scores.game_page", game=game)}, 201
 
 
@@ -56,6 +59,12 @@ def show(game: int) -> ResponseReturnValue:
         "winners": stored.winners,
         "html": render_template("scoreboard.html", game=stored),
     }
+
+
+@routes.post("/api/games/<id:game>/resume")
+def resume(game: int) -> ResponseReturnValue:
+    household().play(game, _games().get(game).rules)
+    return {}
 
 
 @routes.delete("/api/games/<id:game>")

@@ -1,6 +1,7 @@
 """Best play and Check a move."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from flask import Blueprint, render_template, request
@@ -16,7 +17,7 @@ from rummyscan.solver.steps import Step, way_to
 from rummyscan.solver.tiles import JOKER, Table, names
 from rummyscan.solver.verdicts import Doubt, Move, Part, judge
 from rummyscan.webui.forms import Form, wrong
-from rummyscan.webui.games import Games
+from rummyscan.webui.games import Games, GoneError
 from rummyscan.webui.household import household
 from rummyscan.webui.store import StorageError
 from rummyscan.webui.views.scans import rules_in_force
@@ -35,11 +36,10 @@ def play_page() -> ResponseReturnValue:
 
 @routes.get("/check")
 def check_page() -> ResponseReturnValue:
-    try:
-        games = Games(household().store).all()
-    except StorageError:
-        games = []  # the referee works without the scoreboard, and the banner explains
-    game = next((game for game in games[:1] if not game.winners), None)
+    home, game = household(), None
+    # The referee works without the scoreboard too.
+    with suppress(GoneError, StorageError):
+        game = Games(home.store).get(home.game) if home.game else None
     return ask_for_game() or render_template("check.html", rules=rules_in_force(), game=game)
 
 

@@ -9,18 +9,21 @@ import { hasWebcam, Webcam } from "../webcam.js";
 
 const webcam = new Webcam();
 const scanRack = button(say("Scan my rack"), () => reporting(rack.problem, () => webcam.scanRack(rack))(), "", { hidden: !hasWebcam });
+const hideRack = button(say("Hide"), () => showRack(false), "", { hidden: true });
 const after = new Board(byId("after"), say("The table now"), { buttons: [webcam.button] });
 const before = new Board(byId("before"), say("Before this turn"), { buttons: [button(say("Empty"), () => before.show([]))] });
-const rack = new Board(byId("rack"), say("Rack"), { isRack: true, buttons: [scanRack], heading: "h3" });
+const rack = new Board(byId("rack"), say("Rack"), { isRack: true, buttons: [scanRack, hideRack], heading: "h3" });
 const boards = { table: before, after, rack };
 webcam.attach(after);
 
 const players = new Players(byId("players"), byId("whose-turn"), JSON.parse(byId("referee").dataset.game), () => before.position.codes.length > 0);
-const clock = new Clock(byId("clock"), facts.rules.timer, () => judge({ late: true }));
+const clock = new Clock(byId("clock"), facts.rules.timer, () => expire());
 const askHints = newestOnly();
 let wayBack = null; // steps on show, which the camera ticks off
-let asking = false; // the verdict waits on an unsure tile
+let asking = null; // how the verdict that waits on an unsure tile was asked for
 let judging = false;
+let turn = 0; // a verdict is dropped if the turn changes while it is being reached
+let idleTurns = 0;
 
 const present = (...parts) => {
   wayBack = null;
@@ -29,21 +32,35 @@ const present = (...parts) => {
 const banner = (kind, text) => make(`p.verdict.${kind}`, {}, text);
 const notes = (lines) => lines.filter(Boolean).map((line) => make("p.note", {}, line));
 
-function nextTurn() {
-  players.pass();
+function beginTurn() {
+  [turn, asking] = [turn + 1, null];
   rack.clear();
   clock.restart();
 }
 
+function nextTurn() {
+  players.pass();
+  beginTurn();
+}
+
+const timeIsUp = () => banner("unsure", say("Time is up."));
+
+function expire() {
+  // Without a camera, the table on the page is from before the turn.
+  if (webcam.video) judge({ late: true });
+  else present(timeIsUp(), notes([say("Show the table as it is now, and press Done.")]));
+}
+
 const judge = reporting(byId("problem"), async ({ late = false } = {}) => {
   if (judging) return;
+  const judged = turn;
   judging = true;
   try {
     if (webcam.video) present(banner("unsure", say("Hands off the table, please…")));
-    if (webcam.video && !(await webcam.settled())) {
-      present();
-      throw new Error(say("The table is not holding still; clear it of hands, then press Done."));
-    }
+    const settled = !webcam.video || (await webcam.settled());
+    if (judged !== turn) return;
+    present();
+    if (!settled) throw new Error(say("The table is not holding still; clear it of hands, then press Done."));
     if (!after.given) throw new Error(say("Show the table first, with a photo or the webcam."));
     const isTurn = before.given;
     const move = isTurn
@@ -51,20 +68,25 @@ const judge = reporting(byId("problem"), async ({ late = false } = {}) => {
       : { table: String(after.position) };
     if (isTurn && rack.position.codes.length) move.rack = String(rack.position);
     const doubts = isTurn ? Object.entries(boards).flatMap(([part, board]) => board.doubts(part)) : after.doubts("table");
-    present();
     const answer = await ask("POST", "check", { ...move, doubts });
-    asking = answer.verdict === "unsure";
-    if (asking) return showQuestions(answer, isTurn);
-    if (answer.verdict === "legal") return accept(answer, move);
-    if (late && answer.faults.every((fault) => fault.code === "nothing-played")) {
-      present(banner("unsure", say("Time is up.")), notes([answer.if_late]));
-      return nextTurn();
-    }
-    showFaults(answer);
+    if (judged !== turn) return;
+    const idle = late && answer.faults.length === 1 && answer.faults[0].code === "nothing-played";
+    idleTurns = idle ? idleTurns + 1 : 0;
+    asking = answer.verdict === "unsure" ? { late } : null;
+    if (asking) showQuestions(answer, isTurn);
+    else if (answer.verdict === "legal") accept(answer, move);
+    else if (idle) passIdleTurn(answer);
+    else showFaults(answer, late);
   } finally {
     judging = false;
   }
 });
+
+function passIdleTurn(answer) {
+  present(timeIsUp(), notes([answer.if_late]));
+  nextTurn();
+  if (idleTurns >= players.state.count) clock.run(false); // everyone has left the table
+}
 
 function showQuestions(answer, isTurn) {
   clock.hold();
@@ -77,21 +99,23 @@ function showQuestions(answer, isTurn) {
 function accept(answer, move) {
   const isTurn = "after" in move;
   const praise = isTurn ? say("Well played, {name}!", { name: players.name() }) : say("Every row is a set.");
+  const assumed = !isTurn && !facts.rules.gin && say("Turns are checked from this table on, and everyone counts as opened. If this was the first play, press Empty and then Done.");
   const more = button(say("Could more have gone down?"), reporting(byId("problem"), async () => {
     more.replaceWith(...notes((await ask("POST", "check", { ...move, more: true })).notes.slice(-1)));
   }));
-  present(banner("legal", `✓ ${praise}`), notes(answer.notes), make("div.buttons", {}, readAloudButton(praise), move.rack && more));
+  present(banner("legal", `✓ ${praise}`), notes([...answer.notes, assumed]), make("div.buttons", {}, readAloudButton(praise), move.rack && more));
   if (isTurn) players.setOpened(players.state.current, true);
   before.copy(after);
   if (isTurn) nextTurn();
 }
 
-function showFaults(answer) {
+function showFaults(answer, late) {
   clock.hold();
   const messages = answer.faults.map((fault) => fault.message);
   const fix = button(say("Show the smallest fix"), () => showSteps(answer.fix, []));
   const penalty = make("span.row.tiny", { id: "penalty" }, Array.from({ length: answer.penalty }, () => make("span.tile.face-down")));
   present(
+    late && timeIsUp(),
     banner("illegal", say("Not quite.")),
     messages.map((message) => make("p.spoken.fault", {}, message)),
     notes(answer.notes),
@@ -127,6 +151,11 @@ async function tableChanged({ detail }) {
   if (detail.source === "camera" && allSets && !before.given) before.copy(after);
 }
 
+function showRack(shown) {
+  rack.conceal(!shown);
+  hideRack.hidden = !shown || !rack.position.codes.length;
+}
+
 const hint = reporting(rack.problem, async () => {
   askHints.cancel();
   fill(byId("hints"));
@@ -139,32 +168,38 @@ const hint = reporting(rack.problem, async () => {
 
 after.addEventListener("change", tableChanged);
 before.addEventListener("change", () => hint(players.render()));
+players.addEventListener("turn", beginTurn);
 byId("players").addEventListener("click", () => hint());
-rack.addEventListener("scan", () => rack.conceal(true));
-rack.addEventListener("reveal", () => rack.conceal(false));
-rack.addEventListener("change", () => hint(rack.position.codes.length || rack.conceal(false)));
+rack.addEventListener("reveal", () => showRack(true));
+rack.addEventListener("change", ({ detail }) => {
+  const empty = !rack.position.codes.length;
+  if (empty || detail.whole) showRack(empty);
+  hint();
+});
 for (const board of Object.values(boards)) {
-  board.addEventListener("change", ({ detail }) => asking && detail.source === "user" && judge());
+  board.addEventListener("change", ({ detail }) => asking && detail.source === "user" && judge(asking));
 }
 webcam.addEventListener("steady", () => clock.run(true), { once: true });
 webcam.addEventListener("stop", () => clock.hold());
 
 byId("done").addEventListener("click", () => judge());
 byId("put-back").addEventListener("click", putBack);
-byId("drew").addEventListener("click", () => {
-  asking = false;
+byId("drew").addEventListener("click", reporting(byId("problem"), () => {
+  const [was, now] = [before, after].map((board) => String(board.position.codes.sort()));
+  if (webcam.video && before.given && was !== now) throw new Error(say("The table has changed; press Done, or put it back before you draw."));
+  if (before.given && was !== now) after.copy(before);
   present(notes([say("{name} drew a tile.", { name: players.name() })]));
   // Who has opened is settled now, before anyone's set changes the guess.
   players.setOpened(players.state.current, players.hasOpened());
+  idleTurns = 0;
   nextTurn();
-});
+}));
 byId("new-round").addEventListener("click", () => {
-  asking = false;
   present();
   before.show([]);
   if (!webcam.video) after.clear();
   players.change({ opened: [] });
-  clock.restart();
+  beginTurn();
 });
 byId("timer").addEventListener("change", reporting(byId("problem"), async (event) => {
   clock.seconds = Number(event.target.value);

@@ -4,10 +4,12 @@ const form = byId("new-game");
 let key = newKey();
 
 function suggestForGame() {
-  const { rounds, timer } = form.rules.selectedOptions[0].dataset;
+  const { rounds, timer, variations } = form.rules.selectedOptions[0].dataset;
   byId("target-label").textContent = rounds === "true" ? say("Rounds to win") : say("Points to win");
   form.elements.target.value = rounds === "true" ? 3 : 200;
   form.timer.value = timer;
+  // The timer's own field already shows whether it is off.
+  for (const box of form.variation) box.checked = box.value !== "no-timer" && variations.split(" ").includes(box.value);
 }
 
 const start = reporting(byId("problem"), async () => {
@@ -27,6 +29,14 @@ suggestForGame();
 form.rules.addEventListener("change", suggestForGame);
 form.addEventListener("submit", (event) => start(event.preventDefault()));
 addEventListener("pageshow", () => (key = newKey()));
+
+for (const link of document.querySelectorAll("[data-resume]")) {
+  link.addEventListener("click", reporting(byId("list-problem"), async (event) => {
+    event.preventDefault();
+    await ask("POST", `games/${link.dataset.resume}/resume`);
+    location.assign(link.href);
+  }));
+}
 
 for (const remove of document.querySelectorAll("[data-delete]")) {
   remove.addEventListener("click", reporting(byId("list-problem"), async () => {

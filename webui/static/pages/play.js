@@ -18,6 +18,9 @@ const extra = { button: byId("extra-tile"), label: byId("extra-tile")?.textConte
 let advice = null;
 let chosen = null; // the play on show
 let steps = null;
+let myTurn = true;
+let rackIsInView = false; // the rack comes from the table's own picture, not from one of its own
+let rackInPicture = [];
 let solvedFor = []; // the table's tiles when the advice was given
 
 const solve = reporting(byId("problem"), async () => {
@@ -50,6 +53,7 @@ function show() {
   byId("end-turn").textContent = say("End my turn");
   steps = null;
   for (const board of [table, rack]) board.mark([]);
+  table.mask(rack.concealed ? rackInPicture : []);
   const hinting = byId("hints-only").checked;
   if (!advice || (rack.concealed && !hinting)) return fill(byId("answer"));
   const unsure = [table, rack].some((board) => board.doubts("").length);
@@ -75,6 +79,7 @@ function show() {
 }
 
 function conceal(concealed) {
+  myTurn ||= !concealed;
   rack.conceal(concealed);
   show();
 }
@@ -91,6 +96,7 @@ function endTurn() {
   const [left, result] = [without(rack.position.codes, laid), made && [chosen.table, ...chosen.skipped_rows]];
   if (laid.length) setOpening(false);
   setExtra(null);
+  myTurn = false;
   rack.conceal(true);
   rack.showTyped(left.join(" "), "turn");
   if (made) table.showTyped(result.join(" | "), "user");
@@ -110,24 +116,30 @@ async function tableChanged({ detail }) {
     if (steps.finished) endTurn();
     if (steps?.ticked || laid.length || rack.concealed) return;
   }
-  if (await table.allSets().catch(() => false)) solve();
-  else tell(byId("status"), say("Not finished yet"));
+  if (!(await table.allSets().catch(() => false))) return tell(byId("status"), say("Not finished yet"));
+  // Another play than the one on show: its tiles have left the rack all the same.
+  if (!myTurn || rackIsInView || !laid.length || without(laid, rack.position.codes).length) return solve();
+  setOpening(false);
+  rack.showTyped(without(rack.position.codes, laid).join(" "), "turn");
 }
 
 const onRack = (seen) => seen.place === "rack";
-let rackIsInView = false; // the rack comes from the table's own picture, not from one of its own
 const followsTable = (scan) => scan.tiles.some(onRack) && (rackIsInView ||= !rack.position.codes.length);
 
 table.addEventListener("change", tableChanged);
 table.addEventListener("scan", ({ detail: { scan, canvas } }) => {
-  if (followsTable(scan)) rack.useScan({ ...scan, advice: [] }, canvas, onRack);
+  rackInPicture = scan.tiles.filter(onRack);
+  if (followsTable(scan)) rack.useScan({ ...scan, advice: [] }, canvas, onRack, "table");
 });
 webcam.addEventListener("steady", ({ detail: { scan, canvas, changed } }) => {
-  const lifted = without(rack.position.codes, scan.tiles.filter(onRack).map((seen) => seen.tile));
+  rackInPicture = scan.tiles.filter(onRack);
+  if (changed && rack.concealed) table.mask(rackInPicture);
+  const lifted = without(rack.position.codes, rackInPicture.map((seen) => seen.tile));
   const laying = steps && lifted.length && !without(lifted, chosen.placed).length;
   if (followsTable(scan) && !rack.busy && !laying) rack.useFrame(scan, canvas, changed, onRack);
 });
 rack.addEventListener("change", ({ detail }) => {
+  myTurn ||= detail.source === "user";
   if (detail.source === "user" && !byId("hints-only").checked) rack.conceal(false);
   solve();
 });
@@ -154,6 +166,6 @@ if (sample) {
   setOpening(Boolean(kept("opening").get()));
   keepBoard(table, "table");
   keepBoard(rack, "rack");
-  if (rack.position.codes.length && !facts.phones) conceal(true);
+  if (rack.position.codes.length && !facts.seated) conceal(true);
   shareTable(table, webcam);
 }

@@ -1,5 +1,5 @@
 import { ask, byId, context, poll, reporting } from "../core.js";
-import { adjustmentForm, RoundForm } from "../round.js";
+import { adjustmentForm, draftOf, RoundForm } from "../round.js";
 
 const { id, scoring } = byId("game").dataset;
 context.game = id;
@@ -15,6 +15,7 @@ const load = async () => show(await ask("GET", `games/${id}`));
 
 const open = reporting(byId("problem"), async (roundId, adjusting = false) => {
   const game = { ...(await load()), id, scoring };
+  game.after = game.rounds.length;
   const round = game.rounds.find((one) => one.id === roundId);
   const element = byId("round");
   const close = (saved) => {
@@ -35,4 +36,5 @@ byId("scoreboard").addEventListener("click", (event) => {
   const round = event.target.closest("[data-round]")?.dataset.round;
   if (round) open(Number(round));
 });
+if (draftOf({ id }).get()) open();
 poll(load, 3000);
