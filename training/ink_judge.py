@@ -36,6 +36,16 @@ def cases(reader: Reader, bank: list[Sample], dice: Dice) -> list[Case]:
     return found
 
 
+def _draw_together(features: Array, truth: Array, dice: Dice) -> None:
+    """Make two inks nearly alike, as in a real box that fools the reader about one of them."""
+    for pair in dice.sample(["yr", "yr", "bk", "bk", "ry", "kb", "gb"], 2):
+        moved, fixed = (truth == INKS.index(letter) for letter in pair)
+        if moved.sum() >= 2 and fixed.sum() >= 2:
+            gap = features[fixed].mean(axis=0) - features[moved].mean(axis=0)
+            features[moved, :-3] += dice.uniform(0.3, 0.75) * gap[:-3]
+            return
+
+
 def losses(network: InkJudge, photos: list[Case], dice: Dice) -> Losses:
     features = np.zeros((BATCH, MOST_TILES, INK_FEATURES), np.float32)
     truth = np.full((BATCH, MOST_TILES), UNKNOWN)
@@ -43,6 +53,8 @@ def losses(network: InkJudge, photos: list[Case], dice: Dice) -> Losses:
         count = len(told) if dice.chance(0.75) else dice.randint(1, len(told))
         chosen = dice.sample(range(len(told)), count)
         features[i, :count], truth[i, :count] = told[chosen], true_inks[chosen]
+        if dice.chance(0.4):
+            _draw_together(features[i], truth[i], dice)
     # Noise keeps the judge from knowing a scene by its exact colours.
     features += 0.04 * dice.noise(*features.shape) + 0.06 * dice.noise(BATCH, 1, INK_FEATURES)
     # On a real box the reader errs in ways that it does not on rendered ones, so blur its opinion.

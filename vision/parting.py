@@ -55,5 +55,5 @@ def gathered(chains: list[list[Sighting]], rules: Rules) -> list[list[Sighting]]
     short = [chain for chain in chains if len(chain) < SHORTEST_SET]
     spread = map(rows.in_reading_order, rows.chains([s for c in short for s in c], _LOOSEST_PITCH))
     sets = [row for row in spread if reads_as_set(row, rules)]
-    used = {tuple(sighting.find.numeral) for row in sets for sighting in row}
-    return sets + [chain for chain in chains if tuple(chain[0].find.numeral) not in used]
+    used = {sighting.spot for row in sets for sighting in row}
+    return sets + [chain for chain in chains if chain[0].spot not in used]

@@ -85,12 +85,13 @@ def _by_looks(rows: list[Placed], picture: Picture) -> None:
     sets = [placed for placed in rows if placed.place == "table" and placed.in_sets]
     for rack in racks:
         down, tiles = rack[0].down, np.vstack([placed.centres for placed in rack])
-        # Sets right against a rack may be its own top tier, so they are not the game.
-        game = [
-            placed.centres
-            for placed in sets
-            if np.linalg.norm(placed.centres[:, None] - tiles, axis=2).min() > 2 * placed.width
-        ]
+        # Sets right against a rack may be its own upper tiers, and then there is no game to go by.
+        game = [placed.centres for placed in sets]
+        if (
+            game
+            and np.linalg.norm(np.vstack(game)[:, None] - tiles, axis=2).min() < 1.7 * rack[0].width
+        ):
+            game = []
         # Someone sits behind this rack if the game lies beyond it.
         at_a_seat = bool(game) and (np.vstack(game).mean(axis=0) - tiles.mean(axis=0)) @ down < 0
         faces_the_camera, faces_as_ours = down[1] > 0.6, racks[0][0].down @ down > 0.7

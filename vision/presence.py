@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from rummyscan.vision import rows
 from rummyscan.vision.arrays import Array
 from rummyscan.vision.detector import in_frames_of
 from rummyscan.vision.inks import measure_colours
@@ -12,20 +13,31 @@ from rummyscan.vision.reader import Sighting
 # All are log-odds that a find is a tile.
 LEAST_PRESENCE = -0.6  # anything likelier is reported, if only as unsure
 _PLAIN = 4.0
-_HOPELESS = -4.0
-_IN_A_ROW = 2.0
+_IN_A_ROW = 4.0  # gained by lying in line with plain tiles
+_SNUG = 1.25  # tile widths between centres
 # Lost for each unit of the differences that `oddness` measures, and at most in all.
-_PER_ODDNESS, _MOST_FOR_ODDNESS = np.array([10, 0, 0, 0]), 6
+_PER_ODDNESS, _MOST_FOR_ODDNESS = np.array([10, 4, 12, 5]), 7
 
 
 def likely_tiles(sightings: list[Sighting]) -> list[Sighting]:
-    sightings = [sighting for sighting in sightings if sighting.presence > _HOPELESS]
+    sightings = [
+        sighting for sighting in sightings if sighting.presence > LEAST_PRESENCE - _IN_A_ROW
+    ]
     plain = _apart([sighting for sighting in sightings if sighting.presence > _PLAIN])
     if len(plain) >= 4:
         penalties = np.minimum(oddness(sightings, plain) @ _PER_ODDNESS, _MOST_FOR_ODDNESS)
         for sighting, penalty in zip(sightings, penalties, strict=True):
             sighting.presence -= penalty
-    return _apart([sighting for sighting in sightings if sighting.presence >= LEAST_PRESENCE])
+    sightings = _apart(sightings)
+    in_line = {
+        sighting.spot
+        for chain in rows.chains(sightings, _SNUG)
+        if sum(sighting.presence > _PLAIN for sighting in chain) >= 2
+        for sighting in chain
+    }
+    for sighting in sightings:
+        sighting.presence += _IN_A_ROW * (sighting.spot in in_line)
+    return [sighting for sighting in sightings if sighting.presence >= LEAST_PRESENCE]
 
 
 def oddness(sightings: list[Sighting], plain: list[Sighting]) -> Array:
@@ -51,25 +63,18 @@ def _apart(sightings: list[Sighting]) -> list[Sighting]:
     """Where finds lie on one another, keep the likeliest: the rest are its logo or its mark."""
     if not sightings:
         return []
-    ranked = sorted(sightings, key=lambda s: -s.presence - 2 * math.log(s.find.width))
+    ranked = sorted(sightings, key=lambda s: -s.presence - math.log(s.find.width))
     finds = [sighting.find for sighting in ranked]
     numerals, widths = np.array([f.numeral for f in finds]), np.array([f.width for f in finds])
     # [i, j] is about the numeral of j, as seen from the tile i.
-    within = np.abs(in_frames_of(finds, numerals)).max(axis=2)
+    along, up = np.abs(in_frames_of(finds, numerals)).transpose(2, 0, 1)
     gaps = np.linalg.norm(numerals - numerals[:, None], axis=2) / widths[:, None]
-    weak = np.array([sighting.presence < 2.5 for sighting in ranked])
+    weak = np.array([sighting.presence < 2.5 and sighting.find.heat < 0.7 for sighting in ranked])
     # On a rack a numeral may stand before the foot of a tile behind it, but never before its head.
-    clash = (within < 0.42) & ((widths < 0.75 * widths[:, None]) | (gaps < 0.6))
-    clash |= (within < 0.68) & weak
+    clash = (along < 0.4) & (up < 0.42) & ((widths < 0.75 * widths[:, None]) | (gaps < 0.6))
+    clash |= (along < 0.35) & (up < 0.68) & weak
     chosen: list[int] = []
     for i in range(len(ranked)):
         if not (clash[chosen, i] | clash[i, chosen]).any():
             chosen.append(i)
     return [ranked[i] for i in chosen]
-
-
-def trust_neighbours(chains: list[list[Sighting]]) -> None:
-    for chain in chains:
-        if sum(sighting.presence > _PLAIN for sighting in chain) >= 2:
-            for sighting in chain:
-                sighting.presence += _IN_A_ROW

@@ -35,6 +35,11 @@ class Sighting:
         return float(ways[0] - ways[1])
 
     @property
+    def spot(self) -> tuple[float, float]:
+        """Names this tile, whichever way it has been turned."""
+        return self.find.numeral[0], self.find.numeral[1]
+
+    @property
     def is_joker(self) -> bool:
         return bool(self.faces.argmax() % out.FACES == 0)
 
@@ -71,7 +76,8 @@ def _read_finds(cropper: Cropper, finds: list[Find], profile: Profile | None) ->
         ways = (face[: out.NOT_A_TILE] - is_tile).reshape(2, out.FACES)
         ways[1] -= 1.5 * find.sureness_of_direction
         heat = min(find.heat, 0.99)
-        presence = 0.6 * (is_tile - face[out.NOT_A_TILE]) + 1.6 * math.log(heat / (1 - heat)) + 1
+        # These weights, and those in `presence`, follow a logistic fit on rendered clutter.
+        presence = 0.75 * (is_tile - face[out.NOT_A_TILE]) + 1.6 * math.log(heat / (1 - heat)) - 0.7
         inks = np.exp(log_softmax(row[out.INK]))
         sightings.append(Sighting(find, crop, row, ways, float(presence), inks))
     return sightings

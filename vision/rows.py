@@ -60,7 +60,9 @@ def faces_in(row: list[Sighting]) -> list[tuple[Array, bool]]:
     votes = _votes(row)
     results = []
     for sighting, others in zip(row, votes.sum() - votes, strict=True):
-        ways = sighting.faces + np.array([[np.clip(others, -_MOST_VOTE, _MOST_VOTE)], [0]])
+        # Only the tile's shape tells a 6 from a 9, and on a rack its foot is hidden.
+        most = _MOST_VOTE + 2.5 * (sighting.faces[0].argmax() in (6, 9))
+        ways = sighting.faces + np.array([[np.clip(others, -most, most)], [0]])
         chances = np.exp(ways - np.logaddexp.reduce(ways, axis=None))
         results.append((chances.sum(axis=0), bool(chances[1].sum() > 0.5)))
     return results

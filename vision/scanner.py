@@ -55,7 +55,6 @@ def scan_photo(
         return Scan((), photo.size, tuple(quality.tips_without_tiles(photo.picture)))
     beliefs.name_inks(sightings, rules, profile)
     chains = [rows.in_reading_order(chain) for chain in rows.chains(sightings)]
-    presence.trust_neighbours(chains)
     if second_opinion:
         beliefs.ask_tesseract(chains)
     colours = other_inks.inks_seen(chains, rules)
