@@ -13,7 +13,7 @@ Beliefs = dict[Tile, float]
 
 CLOSE_CALL = 0.03  # a reading less likely than this is never chosen for the rules' sake
 SET_ODDS = 25  # how much likelier a set is than the same row with one given mistake
-_MOST_ROWS_TRIED = 256
+_MOST_ROWS_TRIED = 1024
 
 
 def likeliest(beliefs: Beliefs) -> Tile:
