@@ -240,12 +240,16 @@ def test_a_low_camera_is_warned_of(elevation, warned):
     assert ("too-low" in advice(read(scene))) == warned
 
 
-def test_knots_and_clutter_are_not_tiles():
+def test_knots_and_keys_are_never_sure_and_stay_out_of_the_table():
     dice, top = Dice(0), tables.oak((1280, 720))
     for _ in range(12):
         backgrounds.add_knot(top, dice, 20)
     backgrounds.add_clutter(top, dice, Supplies(), 50)
-    assert not read(top).tiles
+    assert all(seen.unsure for seen in read(top).tiles)
+    groups = [row("r3-7", (-6, 0)), row("k9 b9 y9", (-6, 3))]
+    game = read(stage.render(groups, tables.plain_box(), CAMERA, top, dice))
+    assert game.table == parse_table("r3-7 | k9 b9 y9")
+    assert sum(not seen.unsure for seen in game.tiles) == 8
 
 
 def test_tesseract_reads_a_batch_and_weighs_little(tesseract_program, monkeypatch):

@@ -14,7 +14,7 @@ from rummyscan.vision.reader import Sighting
 LEAST_PRESENCE = -0.6  # anything likelier is reported, if only as unsure
 _PLAIN = 4.0
 _IN_A_ROW = 4.0  # gained by lying in line with plain tiles
-_ALONE = 1.0  # lost when the picture holds no plain tile at all
+_ALONE = 2.5  # lost when the picture holds no plain tile at all
 _SNUG = 1.25  # tile widths between centres
 # Lost for each unit of the differences that `oddness` measures, and at most in all.
 _PER_ODDNESS, _MOST_FOR_ODDNESS = np.array([10, 4, 12, 5]), 7
