@@ -16,8 +16,6 @@ from rummyscan.solver.steps import set_name
 from rummyscan.solver.tiles import JOKER, Row, Tile, written
 from rummyscan.solver.words import Text, say, say_count, together
 
-RUNGS = 4
-
 
 @dataclass(frozen=True)
 class Advice:

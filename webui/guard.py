@@ -54,13 +54,12 @@ def admit() -> AnyResponse | None:
         site = request.headers.get("Sec-Fetch-Site", "none")
         if request.headers.get("Origin", own) != own or site not in ("same-origin", "none"):
             abort(403, say("Another site may not change anything here; use rummyscan's own page."))
-    if not home.phones_on or _is_secret(request.cookies.get(SECRET_COOKIE)):
-        g.admitted = True
-        if "secret" not in request.args:
-            return None
-    elif not _is_secret(request.args.get("secret")):
+    offered = request.args.get("secret")
+    if home.phones_on and not any(map(_is_secret, [request.cookies.get(SECRET_COOKIE), offered])):
         abort(401, say("This game is private; scan the QR code on the laptop to join."))
     g.admitted = True
+    if offered is None:
+        return None
     if home.phones_on:
         remember(SECRET_COOKIE, home.secret)
     if request.method != "GET" or not request.url_rule or request.path.startswith("/api/"):

@@ -37,7 +37,12 @@ export class Board extends EventTarget {
       const rows = await this.#undisturbed(() => typeTiles(this.concealed ? "" : String(this.position)));
       if (rows) this.#video ? this.edit((now) => now.splice(0, Infinity, ...rows)) : this.show(rows);
     });
-    const header = make("div.heading", {}, make(heading, {}, title), make("div.buttons.sources", {}, this.photo, buttons, type));
+    const header = make(
+      "div.heading",
+      {},
+      make(heading, {}, title),
+      make("div.buttons.sources", {}, this.photo, buttons, type),
+    );
     fill(element, header, this.problem, this.picture, this.tips, this.tiles);
     acceptDrops(element, this.usePhoto);
     this.render();
@@ -75,7 +80,10 @@ export class Board extends EventTarget {
   }
 
   #rowsOf(scan, wanted) {
-    const rows = scannedRows(scan, wanted || ((seen) => (this.isRack ? seen.in_rack_photo : seen.place !== "rack")));
+    const rows = scannedRows(
+      scan,
+      wanted || ((seen) => (this.isRack ? seen.in_rack_photo : seen.place !== "rack")),
+    );
     if (!this.isRack || !rows.length) return rows;
     return [rows.flat().map((piece) => ({ ...piece, place: "rack" }))];
   }
@@ -84,13 +92,21 @@ export class Board extends EventTarget {
     const rows = this.#rowsOf(scan, wanted);
     const beyond = this.isRack && !wanted ? scan.tiles.length - rows.flat().length : 0;
     const leftOut = beyond && { message: say("Tiles beyond the rack, left out: {count}", { count: beyond }) };
-    this.show(rows, { canvas, size: scan.size, advice: [...scan.advice, leftOut].filter(Boolean), colours: scan.colours, source });
+    this.show(rows, {
+      canvas,
+      size: scan.size,
+      advice: [...scan.advice, leftOut].filter(Boolean),
+      colours: scan.colours,
+      source,
+    });
   }
 
   /** Take a steady frame of a video. Corrections stay. */
   useFrame(scan, canvas, changed, wanted = null) {
     const rows = this.#rowsOf(scan, wanted);
-    const drifted = this.position.rows.flat().some((old) => old.corners && !rows.flat().some((seen) => apart(old, seen) < 0.25));
+    const drifted = this.position.rows
+      .flat()
+      .some((old) => old.corners && !rows.flat().some((seen) => apart(old, seen) < 0.25));
     if (!changed && !drifted && this.given) return;
     const [before, first] = [String(this.position), !this.given];
     this.#usePicture(canvas, scan.size);
@@ -109,11 +125,23 @@ export class Board extends EventTarget {
 
   #usePicture(canvas, size) {
     // A copy, since one photo can show both a table and a rack.
-    [this.#canvas, this.#size, this.given] = [canvas && drawn(canvas, canvas.width, canvas.height), size, true];
+    [this.#canvas, this.#size, this.given] = [
+      canvas && drawn(canvas, canvas.width, canvas.height),
+      size,
+      true,
+    ];
   }
 
   showTyped(text, source) {
-    this.show(typedRows(text.split("|").map((row) => row.split(" ").filter(Boolean)).filter((row) => row.length)), { source });
+    this.show(
+      typedRows(
+        text
+          .split("|")
+          .map((row) => row.split(" ").filter(Boolean))
+          .filter((row) => row.length),
+      ),
+      { source },
+    );
   }
 
   /** Become a copy of another board, with its doubts but not its picture. */
@@ -142,9 +170,17 @@ export class Board extends EventTarget {
       await ask("PUT", "rules", { rules: facts.rules.name, keep: true, settings: { colours } });
       location.reload();
     });
-    fill(this.tips, messages.map((message) => make("p.warning", {}, message)), colours && make(
-      "div.buttons", {}, make("a.button", { href: "/game" }, say("Choose the game")), button(say("Use these colours"), adopt),
-    ));
+    fill(
+      this.tips,
+      messages.map((message) => make("p.warning", {}, message)),
+      colours &&
+        make(
+          "div.buttons",
+          {},
+          make("a.button", { href: "/game" }, say("Choose the game")),
+          button(say("Use these colours"), adopt),
+        ),
+    );
   }
 
   edit(change) {
@@ -179,7 +215,9 @@ export class Board extends EventTarget {
   /** Unsure tiles, as the referee wants them. */
   doubts(part) {
     return this.position.sets.flatMap((row, i) =>
-      row.flatMap((piece, index) => (piece.unsure ? [{ in: part, tile: piece.tile, row: i, index, others: piece.others }] : [])),
+      row.flatMap((piece, index) =>
+        piece.unsure ? [{ in: part, tile: piece.tile, row: i, index, others: piece.others }] : [],
+      ),
     );
   }
 
@@ -223,41 +261,61 @@ export class Board extends EventTarget {
     this.picture.hidden = !source;
     if (source && this.picture.firstChild !== source) fill(this.picture, source, this.overlay);
     const pieces = this.concealed ? [] : this.position.rows.flat();
-    drawReadings(this.overlay, this.#size || [1, 1], pieces, this.#marks, this.#ringed, (piece) => this.tap(piece));
-    this.overlay.append(...this.#masked.map((piece) => make("polygon.mask", { points: piece.corners.join(" ") })));
+    drawReadings(this.overlay, this.#size || [1, 1], pieces, this.#marks, this.#ringed, (piece) =>
+      this.tap(piece),
+    );
+    this.overlay.append(
+      ...this.#masked.map((piece) => make("polygon.mask", { points: piece.corners.join(" ") })),
+    );
     this.photo[0].classList.toggle("primary", !this.given && !this.#video);
     const unsure = pieces.filter((piece) => piece.unsure);
     const loose = this.position.rows.length - this.position.sets.length;
     fill(
       this.tiles,
       unsure.slice(0, 4).map((piece) => question(this, piece)),
-      this.#pointing && make(
-        "div.warning.buttons", { role: "status" }, this.#pointing.prompt,
-        this.#pointing.mayBeAlone && button(say("A row of its own"), () => this.tap(null)),
-        button(say("Cancel"), () => this.tap(undefined), "quiet"),
+      this.#pointing &&
+        make(
+          "div.warning.buttons",
+          { role: "status" },
+          this.#pointing.prompt,
+          this.#pointing.mayBeAlone && button(say("A row of its own"), () => this.tap(null)),
+          button(say("Cancel"), () => this.tap(undefined), "quiet"),
+        ),
+      make(
+        `div.felt.${this.isRack ? "wooden" : ""}`,
+        {},
+        this.concealed ? this.#backs() : [this.#rows(), this.#tools()],
       ),
-      make(`div.felt.${this.isRack ? "wooden" : ""}`, {}, this.concealed ? this.#backs() : [this.#rows(), this.#tools()]),
-      loose > 0 && !this.concealed && make("small", {}, say("Tiles in a dashed ring lie apart, and are not counted.")),
+      loose > 0 &&
+        !this.concealed &&
+        make("small", {}, say("Tiles in a dashed ring lie apart, and are not counted.")),
     );
   }
 
   #backs() {
     const backs = this.position.codes.map(() => make("span.tile.face-down"));
-    return [make("span.row.tiny", {}, backs), button(say("Show"), () => this.dispatchEvent(new Event("reveal")), "quiet")];
+    return [
+      make("span.row.tiny", {}, backs),
+      button(say("Show"), () => this.dispatchEvent(new Event("reveal")), "quiet"),
+    ];
   }
 
   #rows() {
     const counted = this.position.sets;
-    return this.position.rows.map((row) => make(
-      `span.row.${counted.includes(row) ? "" : "loose"}.${this.#ringed.includes(row) ? "faulty" : ""}`,
-      { role: "group" },
-      row.map((piece) => tile(
-        piece.tile,
-        piece.unsure ? "unsure" : this.#marks.get(piece) === "marked" ? "moved" : "",
-        () => this.tap(piece),
-        tileName(piece.tile) + (piece.unsure ? "?" : ""),
-      )),
-    ));
+    return this.position.rows.map((row) =>
+      make(
+        `span.row.${counted.includes(row) ? "" : "loose"}.${this.#ringed.includes(row) ? "faulty" : ""}`,
+        { role: "group" },
+        row.map((piece) =>
+          tile(
+            piece.tile,
+            piece.unsure ? "unsure" : this.#marks.get(piece) === "marked" ? "moved" : "",
+            () => this.tap(piece),
+            tileName(piece.tile) + (piece.unsure ? "?" : ""),
+          ),
+        ),
+      ),
+    );
   }
 
   #tools() {
@@ -272,7 +330,8 @@ export class Board extends EventTarget {
     return make(
       "span.buttons",
       {},
-      !this.position.rows.length && make("span", {}, this.given ? say("No tiles.") : say("Drop a photo here.")),
+      !this.position.rows.length &&
+        make("span", {}, this.given ? say("No tiles.") : say("Drop a photo here.")),
       button(`+ ${say("Add tiles")}`, add, "quiet"),
       this.position.canUndo && button(say("Undo"), undo, "quiet"),
     );

@@ -72,7 +72,9 @@ export async function ask(method, path, body, query = {}) {
   }
   const answer = await response.json().catch(() => ({}));
   if (response.ok) return answer;
-  const error = new Error(answer.error || say("That is too large to send; use a smaller photo, or less text."));
+  const error = new Error(
+    answer.error || say("That is too large to send; use a smaller photo, or less text."),
+  );
   throw Object.assign(error, { status: response.status });
 }
 
@@ -125,7 +127,12 @@ export function dialog(title, content) {
     };
     box.addEventListener("close", () => close());
     box.addEventListener("click", (event) => event.target === box && close());
-    const heading = make("div.heading", {}, make("h2", {}, title), button(say("Cancel"), () => close(), "quiet"));
+    const heading = make(
+      "div.heading",
+      {},
+      make("h2", {}, title),
+      button(say("Cancel"), () => close(), "quiet"),
+    );
     document.body.append(fill(box, make("div.stack", {}, heading, content(close))));
     box.showModal();
   });

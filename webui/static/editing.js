@@ -18,21 +18,47 @@ export async function editTile(board, piece) {
     [say("Remove"), true, () => board.edit(take)],
     [say("Add before"), !board.isRack, () => add(index)],
     [say("Add after"), true, () => add(index + 1)],
-    [say("Move"), !board.isRack, () => board.point(say("Tap the tile that it goes after."), (target) => move(board, piece, target), true)],
-    [say("Split before it"), !board.isRack && index > 0, () => board.edit((rows) => rows.splice(row + 1, 0, rows[row].splice(index)))],
-    [say("Join rows"), !board.isRack && position.rows.length > 1, () => board.point(say("Tap the row that follows this one."), (target) => join(board, piece, target))],
-    [board.isRack ? say("Move to the table") : say("Move to the rack"), board.other, () => {
-      board.edit(take);
-      board.other.add([piece.tile]);
-    }],
+    [
+      say("Move"),
+      !board.isRack,
+      () =>
+        board.point(say("Tap the tile that it goes after."), (target) => move(board, piece, target), true),
+    ],
+    [
+      say("Split before it"),
+      !board.isRack && index > 0,
+      () => board.edit((rows) => rows.splice(row + 1, 0, rows[row].splice(index))),
+    ],
+    [
+      say("Join rows"),
+      !board.isRack && position.rows.length > 1,
+      () => board.point(say("Tap the row that follows this one."), (target) => join(board, piece, target)),
+    ],
+    [
+      board.isRack ? say("Move to the table") : say("Move to the rack"),
+      board.other,
+      () => {
+        board.edit(take);
+        board.other.add([piece.tile]);
+      },
+    ],
   ];
   const likely = (piece.alternatives || []).slice(0, 2).filter((other) => other.confidence > 0.005);
   const action = await dialog(say("Which tile is this?"), (close) => {
     const choose = (code) => close(() => board.edit(() => correct(piece, code)));
     return [
-      make("div.question", {}, board.crop(piece), [piece, ...likely].map((one) => tile(one.tile, "", () => choose(one.tile)))),
+      make(
+        "div.question",
+        {},
+        board.crop(piece),
+        [piece, ...likely].map((one) => tile(one.tile, "", () => choose(one.tile))),
+      ),
       palette(choose),
-      make("div.buttons", {}, changes.map(([label, offered, change]) => offered && button(label, () => close(change)))),
+      make(
+        "div.buttons",
+        {},
+        changes.map(([label, offered, change]) => offered && button(label, () => close(change))),
+      ),
     ];
   });
   await action?.();
@@ -64,21 +90,35 @@ export function gatherTiles() {
     return [
       shown,
       palette((code) => show(codes.push(code))),
-      make("div.buttons", {}, button(say("Add"), () => close(codes), "primary"), button(say("Undo"), () => show(codes.pop()))),
+      make(
+        "div.buttons",
+        {},
+        button(say("Add"), () => close(codes), "primary"),
+        button(say("Undo"), () => show(codes.pop())),
+      ),
     ];
   });
 }
 
 export function typeTiles(current) {
   return dialog(say("Type the tiles"), (close) => {
-    const text = make("textarea", { rows: 4, autofocus: true, autocapitalize: "off", spellcheck: "false" }, current);
+    const text = make(
+      "textarea",
+      { rows: 4, autofocus: true, autocapitalize: "off", spellcheck: "false" },
+      current,
+    );
     const problem = make("p.problem", { role: "alert", hidden: true });
     const use = reporting(problem, async () => {
       const { rows } = await ask("POST", "rows", { table: text.value }, { typed: 1 });
       close(typedRows(rows.map((row) => row.tiles)));
     });
     return [
-      make("label.field", {}, say("For example: r3-7 | k9 b9 J (r red, b blue, k black, y yellow, g green)"), text),
+      make(
+        "label.field",
+        {},
+        say("For example: r3-7 | k9 b9 J (r red, b blue, k black, y yellow, g green)"),
+        text,
+      ),
       problem,
       button(say("Use these tiles"), use, "primary"),
     ];
@@ -97,7 +137,14 @@ export function question(board, piece) {
     {},
     board.crop(piece),
     make("strong", {}, say("Which tile is this?")),
-    readings.map((code) => tile(code, "", () => board.edit(() => correct(piece, code)), say("It is: {tile}", { tile: tileName(code) }))),
+    readings.map((code) =>
+      tile(
+        code,
+        "",
+        () => board.edit(() => correct(piece, code)),
+        say("It is: {tile}", { tile: tileName(code) }),
+      ),
+    ),
     button(say("Another"), () => board.tap(piece), "quiet"),
     button(say("Not a tile"), () => board.edit(remove), "quiet"),
   );

@@ -17,10 +17,16 @@ export function readAloudButton(text) {
 
 export function ladder(hints) {
   const element = make("div.stack");
-  const show = (count) => fill(
-    element,
-    hints.slice(0, count).map((hint) => make("p.note.spoken.hint", {}, hint)),
-    make("div.buttons", {}, count < hints.length && button(say("Tell me more"), () => show(count + 1), "primary"), readAloudButton(hints[count - 1])),
-  );
+  const show = (count) =>
+    fill(
+      element,
+      hints.slice(0, count).map((hint) => make("p.note.spoken.hint", {}, hint)),
+      make(
+        "div.buttons",
+        {},
+        count < hints.length && button(say("Tell me more"), () => show(count + 1), "primary"),
+        readAloudButton(hints[count - 1]),
+      ),
+    );
   return show(1);
 }

@@ -52,7 +52,8 @@ export function acceptDrops(element, use) {
   }
 }
 
-const mean = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+const mean = (points) =>
+  [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 const span = (from, to) => [to[0] - from[0], to[1] - from[1]];
 export const centre = (piece) => mean(piece.corners);
 export const widthOf = (piece) => Math.hypot(...span(piece.corners[0], piece.corners[1]));
@@ -79,7 +80,13 @@ function label(piece, classes, onclick) {
     `g.ink-${piece.tile[0]}.${piece.unsure ? "unsure" : ""}.${classes}`,
     { onclick },
     make("polygon", { points: piece.corners.join(" ") }),
-    make("rect", { x: x - 0.4 * unit, y: y - 0.25 * unit, width: 0.8 * unit, height: 0.5 * unit, rx: 0.12 * unit }),
+    make("rect", {
+      x: x - 0.4 * unit,
+      y: y - 0.25 * unit,
+      width: 0.8 * unit,
+      height: 0.5 * unit,
+      rx: 0.12 * unit,
+    }),
     make("text", { x, y, "font-size": 0.46 * unit }, numeral(piece.tile) + (piece.unsure ? "?" : "")),
   );
 }
@@ -98,6 +105,9 @@ export function drawReadings(svg, size, pieces, marks, ringed, tap) {
   fill(
     svg,
     pictured(pieces).map((piece) => label(piece, marks.get(piece) || "", () => tap(piece))),
-    ringed.map(pictured).filter((row) => row.length).map(ring),
+    ringed
+      .map(pictured)
+      .filter((row) => row.length)
+      .map(ring),
   );
 }

@@ -11,7 +11,9 @@ export class Players extends EventTarget {
     Object.assign(this, { element, heading, game, midRound });
     const stored = this.#stored.get();
     this.isNew = stored?.game !== (game?.id ?? null);
-    this.state = this.isNew ? { game: game?.id ?? null, count: game?.players.length ?? 2, current: 0, opened: [] } : stored;
+    this.state = this.isNew
+      ? { game: game?.id ?? null, count: game?.players.length ?? 2, current: 0, opened: [] }
+      : stored;
     this.render();
   }
 
@@ -30,7 +32,9 @@ export class Players extends EventTarget {
   }
 
   setOpened(seat, opened) {
-    this.change({ opened: Array.from({ length: this.state.count }, (_, i) => (i === seat ? opened : this.hasOpened(i))) });
+    this.change({
+      opened: Array.from({ length: this.state.count }, (_, i) => (i === seat ? opened : this.hasOpened(i))),
+    });
   }
 
   #handTo(seat) {
@@ -53,10 +57,16 @@ export class Players extends EventTarget {
         "span.player",
         {},
         button(this.name(seat), () => this.#handTo(seat), "", { "aria-pressed": String(seat === current) }),
-        button(status, () => this.setOpened(seat, !this.hasOpened(seat)), "", { "aria-label": `${this.name(seat)}: ${status}`, hidden: facts.rules.gin }),
+        button(status, () => this.setOpened(seat, !this.hasOpened(seat)), "", {
+          "aria-label": `${this.name(seat)}: ${status}`,
+          hidden: facts.rules.gin,
+        }),
       );
     });
-    const resize = (by, label, sign) => button(sign, () => this.change({ count: count + by, current: current % (count + by) }), "quiet", { "aria-label": label });
+    const resize = (by, label, sign) =>
+      button(sign, () => this.change({ count: count + by, current: current % (count + by) }), "quiet", {
+        "aria-label": label,
+      });
     fill(
       this.element,
       seats,
@@ -102,6 +112,8 @@ export class Clock {
   #render() {
     const left = Math.ceil((this.#ends - Date.now()) / 1000);
     this.element.hidden = !this.seconds;
-    this.element.textContent = this.#ends ? `⏸︎ ${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : say("Start the timer");
+    this.element.textContent = this.#ends
+      ? `⏸︎ ${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`
+      : say("Start the timer");
   }
 }

@@ -12,7 +12,8 @@ export function scannedRows(scan, wanted) {
 
 export const typedRows = (rows) => rows.map((row) => row.map((tile) => ({ tile })));
 
-export const withoutPicture = (rows) => rows.map((row) => row.map(({ tile, unsure, others, place }) => ({ tile, unsure, others, place })));
+export const withoutPicture = (rows) =>
+  rows.map((row) => row.map(({ tile, unsure, others, place }) => ({ tile, unsure, others, place })));
 
 export class Position {
   rows = [];
@@ -66,14 +67,17 @@ export class Position {
     const again = (old, among) => {
       const there = among.find((piece) => same(old, piece));
       const vanished = !there && !rows.flat().some((piece) => same(old, piece));
-      return there || (vanished && among.find((piece) => piece.read === old.read && newcomers.includes(piece)));
+      return (
+        there || (vanished && among.find((piece) => piece.read === old.read && newcomers.includes(piece)))
+      );
     };
     let next = copy(rows);
     for (const old of was.flat().filter((piece) => piece.corners)) {
       const now = edited.flat().find((piece) => piece.corners && same(old, piece));
       const found = (!now || now.checked) && again(old, rows.flat());
       const piece = found && next.flat()[rows.flat().indexOf(found)];
-      if (piece) Object.assign(piece, now ? { tile: now.tile, unsure: false, checked: true } : { removed: true });
+      if (piece)
+        Object.assign(piece, now ? { tile: now.tile, unsure: false, checked: true } : { removed: true });
     }
     next = next.map((row) => row.filter((piece) => !piece.removed)).filter((row) => row.length);
     this.rows = keepRearrangement(was, edited, next);

@@ -1,6 +1,18 @@
 // The form that scores one round.
 import { Board } from "./board.js";
-import { ask, button, confirmed, facts, fill, kept, make, newestOnly, newKey, reporting, say } from "./core.js";
+import {
+  ask,
+  button,
+  confirmed,
+  facts,
+  fill,
+  kept,
+  make,
+  newestOnly,
+  newKey,
+  reporting,
+  say,
+} from "./core.js";
 import { photoButton, sendPhoto } from "./pictures.js";
 import { typedRows, withoutPicture } from "./position.js";
 import { notation, tileRow } from "./tiles.js";
@@ -9,10 +21,21 @@ const NOBODY = -1;
 
 function choices(legend, options, current, choose) {
   const element = make("div.buttons");
-  const show = (chosen) => fill(element, options.map(([value, label]) => button(label, () => {
-    show(value);
-    choose(value);
-  }, "", { "aria-pressed": String(value === chosen) })));
+  const show = (chosen) =>
+    fill(
+      element,
+      options.map(([value, label]) =>
+        button(
+          label,
+          () => {
+            show(value);
+            choose(value);
+          },
+          "",
+          { "aria-pressed": String(value === chosen) },
+        ),
+      ),
+    );
   return make("fieldset", {}, make("legend", {}, legend), show(current));
 }
 
@@ -36,7 +59,9 @@ class Leftover {
     this.button.hidden = !count && !facts.rules.gin;
     this.button.className = confirmed ? "" : "primary";
     this.button.disabled = confirmed;
-    this.button.textContent = confirmed ? `✓ ${say("Tiles: {count}", { count })}` : say("Confirm the count: {count}", { count });
+    this.button.textContent = confirmed
+      ? `✓ ${say("Tiles: {count}", { count })}`
+      : say("Confirm the count: {count}", { count });
     changed();
   }
 }
@@ -50,19 +75,39 @@ function meldPicker(input) {
     const toggle = (event) => {
       const set = event.currentTarget;
       set.setAttribute("aria-pressed", String(set.getAttribute("aria-pressed") !== "true"));
-      input.value = [...sets.querySelectorAll("[aria-pressed=true]")].reduce((sum, one) => sum + Number(one.value), 0);
+      input.value = [...sets.querySelectorAll("[aria-pressed=true]")].reduce(
+        (sum, one) => sum + Number(one.value),
+        0,
+      );
       input.dispatchEvent(new Event("input"));
     };
     const valid = rows.filter((row) => row.is_set);
     sets.hidden = !valid.length;
-    fill(sets, valid.map((row) => button([tileRow(row.tiles), row.points], toggle, "set", { value: row.points, "aria-pressed": "false" })));
+    fill(
+      sets,
+      valid.map((row) =>
+        button([tileRow(row.tiles), row.points], toggle, "set", {
+          value: row.points,
+          "aria-pressed": "false",
+        }),
+      ),
+    );
   });
   sets.hidden = true;
   board.addEventListener("change", offer);
-  const picker = make("details", {}, make("summary", {}, say("Tap the winner's sets instead")), make("div.stack", {}, sets, holder));
+  const picker = make(
+    "details",
+    {},
+    make("summary", {}, say("Tap the winner's sets instead")),
+    make("div.stack", {}, sets, holder),
+  );
   picker.addEventListener("toggle", async () => {
     const shared = facts.phones && (await ask("GET", "table").catch(() => null));
-    if (!board.given) board.showTyped(shared?.table || notation(kept("last-legal").get() || kept("table").get() || []), "page");
+    if (!board.given)
+      board.showTyped(
+        shared?.table || notation(kept("last-legal").get() || kept("table").get() || []),
+        "page",
+      );
   });
   return picker;
 }
@@ -71,8 +116,15 @@ function meldPicker(input) {
 export const draftOf = (game) => kept(`round-${game.id}`);
 
 function draftFrom(entry) {
-  const racks = (entry.racks ?? []).map((text) => ({ rows: typedRows(text ? [text.split(" ")] : []), confirmed: Boolean(text) || facts.rules.gin }));
-  return { ...entry, racks, ender: entry.void ? NOBODY : entry.out ?? entry.ended ?? entry.racks.indexOf("") };
+  const racks = (entry.racks ?? []).map((text) => ({
+    rows: typedRows(text ? [text.split(" ")] : []),
+    confirmed: Boolean(text) || facts.rules.gin,
+  }));
+  return {
+    ...entry,
+    racks,
+    ender: entry.void ? NOBODY : (entry.out ?? entry.ended ?? entry.racks.indexOf("")),
+  };
 }
 
 export class RoundForm {
@@ -85,7 +137,7 @@ export class RoundForm {
 
   /** `round` is a stored one to edit. `close` gets the game after saving, or nothing. */
   constructor(element, game, round, close) {
-    const entry = round ? draftFrom(round.entry) : draftOf(game).get() ?? { racks: [] };
+    const entry = round ? draftFrom(round.entry) : (draftOf(game).get() ?? { racks: [] });
     const { gin } = facts.rules;
     const finish = (saved) => {
       if (!round) draftOf(game).set(null);
@@ -94,18 +146,55 @@ export class RoundForm {
     Object.assign(this, { game, round, close: finish, laid: entry.laid, ender: entry.ender });
     this.#key = entry.key ?? newKey();
     game.after = entry.after ?? game.after;
-    this.racks = game.players.map((name, i) => new Leftover(name, entry.racks[i]?.rows, Boolean(entry.racks[i]?.confirmed), () => this.#update()));
-    this.oneGo = make("input", { type: "checkbox", checked: Boolean(entry.one_go), oninput: () => this.#update() });
-    this.melded = make("input", { type: "number", min: 0, value: entry.melded, oninput: () => this.#update() });
+    this.racks = game.players.map(
+      (name, i) =>
+        new Leftover(name, entry.racks[i]?.rows, Boolean(entry.racks[i]?.confirmed), () => this.#update()),
+    );
+    this.oneGo = make("input", {
+      type: "checkbox",
+      checked: Boolean(entry.one_go),
+      oninput: () => this.#update(),
+    });
+    this.melded = make("input", {
+      type: "number",
+      min: 0,
+      value: entry.melded,
+      oninput: () => this.#update(),
+    });
     this.extras = gin
-      ? choices(say("How many tiles did they lay?"), [8, 9, 10, 11].map((count) => [count, count]), this.laid, (count) => this.#update((this.laid = count)))
-      : make("div.stack", {}, game.scoring === "melded" && [
-        make("label.switch", {}, this.oneGo, say("All in one go")),
-        make("label.field", {}, say("The winner's melded points"), this.melded),
-        meldPicker(this.melded),
-      ]);
-    this.onePhoto = make("div.stack", {}, make("div.buttons", {}, photoButton(say("All racks in one photo"), reporting(this.#problem, (file) => this.#shareOut(file)))), this.#owners);
-    this.save = button(say("Save the round"), reporting(this.#problem, () => this.#save()), "primary big");
+      ? choices(
+          say("How many tiles did they lay?"),
+          [8, 9, 10, 11].map((count) => [count, count]),
+          this.laid,
+          (count) => this.#update((this.laid = count)),
+        )
+      : make(
+          "div.stack",
+          {},
+          game.scoring === "melded" && [
+            make("label.switch", {}, this.oneGo, say("All in one go")),
+            make("label.field", {}, say("The winner's melded points"), this.melded),
+            meldPicker(this.melded),
+          ],
+        );
+    this.onePhoto = make(
+      "div.stack",
+      {},
+      make(
+        "div.buttons",
+        {},
+        photoButton(
+          say("All racks in one photo"),
+          reporting(this.#problem, (file) => this.#shareOut(file)),
+        ),
+      ),
+      this.#owners,
+    );
+    this.save = button(
+      say("Save the round"),
+      reporting(this.#problem, () => this.#save()),
+      "primary big",
+    );
     const enders = [...game.players.entries(), [NOBODY, gin ? say("The pool ran out") : say("Nobody")]];
     fill(
       element,
@@ -119,7 +208,13 @@ export class RoundForm {
       this.racks.map((rack) => rack.element),
       this.#problem,
       this.#result,
-      make("div.buttons", {}, this.save, button(say("Cancel"), () => finish()), round && undoButton(game, round, this.#problem, close)),
+      make(
+        "div.buttons",
+        {},
+        this.save,
+        button(say("Cancel"), () => finish()),
+        round && undoButton(game, round, this.#problem, close),
+      ),
     );
     this.#update();
   }
@@ -127,7 +222,8 @@ export class RoundForm {
   /** The seats whose racks have to be counted. */
   get #counted() {
     const { gin, children } = facts.rules;
-    if (this.ender === undefined || (gin && this.ender === NOBODY) || (children && this.ender !== NOBODY)) return [];
+    if (this.ender === undefined || (gin && this.ender === NOBODY) || (children && this.ender !== NOBODY))
+      return [];
     return [...this.racks.keys()].filter((seat) => gin || seat !== this.ender);
   }
 
@@ -135,18 +231,35 @@ export class RoundForm {
     const { gin, children } = facts.rules;
     if (gin && this.ender === NOBODY) return { void: true };
     if (children && this.ender !== NOBODY) return { out: this.ender };
-    const racks = this.racks.map((rack, seat) => (this.#counted.includes(seat) ? String(rack.board.position) : ""));
+    const racks = this.racks.map((rack, seat) =>
+      this.#counted.includes(seat) ? String(rack.board.position) : "",
+    );
     if (gin) return { racks, ended: this.ender, laid: this.laid };
     if (this.ender === NOBODY) return { racks };
-    return { racks, one_go: this.oneGo.checked, melded: this.melded.value === "" ? null : Number(this.melded.value) };
+    return {
+      racks,
+      one_go: this.oneGo.checked,
+      melded: this.melded.value === "" ? null : Number(this.melded.value),
+    };
   }
 
   #update = reporting(this.#problem, async () => {
     const counted = this.#counted;
     if (!this.round) {
-      const racks = this.racks.map(({ board, confirmed }) => ({ rows: withoutPicture(board.position.rows), confirmed }));
+      const racks = this.racks.map(({ board, confirmed }) => ({
+        rows: withoutPicture(board.position.rows),
+        confirmed,
+      }));
       const { ender, laid, melded, oneGo, game } = this;
-      draftOf(game).set({ key: this.#key, after: game.after, racks, ender, laid, melded: melded.value, one_go: oneGo.checked });
+      draftOf(game).set({
+        key: this.#key,
+        after: game.after,
+        racks,
+        ender,
+        laid,
+        melded: melded.value,
+        one_go: oneGo.checked,
+      });
     }
     this.racks.forEach((rack, seat) => (rack.element.hidden = !counted.includes(seat)));
     this.onePhoto.hidden = counted.length < 2;
@@ -158,7 +271,15 @@ export class RoundForm {
     if (waiting || counted.some((seat) => !this.racks[seat].confirmed)) return;
     const score = await this.#tally("POST", `games/${this.game.id}/tally`, this.#entry);
     if (!score) return;
-    fill(this.#result, make("div.note", {}, score.working.map((line) => make("p", {}, line)), score.notes.map((line) => make("p", {}, make("em", {}, line)))));
+    fill(
+      this.#result,
+      make(
+        "div.note",
+        {},
+        score.working.map((line) => make("p", {}, line)),
+        score.notes.map((line) => make("p", {}, make("em", {}, line))),
+      ),
+    );
     this.save.disabled = false;
   });
 
@@ -181,16 +302,22 @@ export class RoundForm {
       this.racks[seat].board.useScan({ ...scan, sets: [mine], advice: [] }, canvas, () => true);
     };
     const seats = this.#counted.map((seat) => [seat, this.game.players[seat]]);
-    fill(this.#owners, scan.advice.map((tip) => make("p.warning", {}, tip.message)), [...groups].map(([key, indexes]) => make(
-      "div.stack.part.unclaimed",
-      {},
-      tileRow(indexes.map((i) => scan.tiles[i].tile)),
-      choices(say("Whose are these?"), [...seats, [NOBODY, say("Nobody")]], owners.get(key), (seat) => {
-        const former = owners.get(key);
-        owners.set(key, seat);
-        [former, seat].filter((one) => one >= 0).forEach(hand);
-      }),
-    )));
+    fill(
+      this.#owners,
+      scan.advice.map((tip) => make("p.warning", {}, tip.message)),
+      [...groups].map(([key, indexes]) =>
+        make(
+          "div.stack.part.unclaimed",
+          {},
+          tileRow(indexes.map((i) => scan.tiles[i].tile)),
+          choices(say("Whose are these?"), [...seats, [NOBODY, say("Nobody")]], owners.get(key), (seat) => {
+            const former = owners.get(key);
+            owners.set(key, seat);
+            [former, seat].filter((one) => one >= 0).forEach(hand);
+          }),
+        ),
+      ),
+    );
   }
 
   async #save() {
@@ -216,22 +343,40 @@ async function saveEntry(game, round, key, entry) {
 }
 
 function undoButton(game, round, problem, close) {
-  return button(say("Undo this round"), reporting(problem, async () => {
-    if (await confirmed(say("Take this round off the scores?"), say("Undo this round"))) {
-      close(await ask("DELETE", `games/${game.id}/rounds/${round.id}`));
-    }
-  }), "quiet");
+  return button(
+    say("Undo this round"),
+    reporting(problem, async () => {
+      if (await confirmed(say("Take this round off the scores?"), say("Undo this round"))) {
+        close(await ask("DELETE", `games/${game.id}/rounds/${round.id}`));
+      }
+    }),
+    "quiet",
+  );
 }
 
 export function adjustmentForm(element, game, round, close) {
   const [key, problem] = [newKey(), make("p.problem", { role: "alert", hidden: true })];
-  const inputs = game.players.map((_, seat) => make("input", { type: "number", value: round?.scores[seat] ?? 0 }));
-  const save = reporting(problem, async () => close(await saveEntry(game, round, key, { adjust: inputs.map((input) => Number(input.value)) })));
+  const inputs = game.players.map((_, seat) =>
+    make("input", { type: "number", value: round?.scores[seat] ?? 0 }),
+  );
+  const save = reporting(problem, async () =>
+    close(await saveEntry(game, round, key, { adjust: inputs.map((input) => Number(input.value)) })),
+  );
   fill(
     element,
     make("h2", {}, say("Adjust points")),
-    make("div.names", {}, game.players.map((name, seat) => make("label.field", {}, name, inputs[seat]))),
+    make(
+      "div.names",
+      {},
+      game.players.map((name, seat) => make("label.field", {}, name, inputs[seat])),
+    ),
     problem,
-    make("div.buttons", {}, button(say("Save"), save, "primary"), button(say("Cancel"), () => close()), round && undoButton(game, round, problem, close)),
+    make(
+      "div.buttons",
+      {},
+      button(say("Save"), save, "primary"),
+      button(say("Cancel"), () => close()),
+      round && undoButton(game, round, problem, close),
+    ),
   );
 }

@@ -9,7 +9,12 @@ export function shareTable(board, webcam) {
   board.addEventListener("change", ({ detail }) => {
     if (detail.source !== "user" && detail.source !== "camera") return;
     const table = String(board.position);
-    sending = sending.then(() => ask("PUT", "table", { table })).then((shared) => known.set(shared.version), () => {});
+    sending = sending
+      .then(() => ask("PUT", "table", { table }))
+      .then(
+        (shared) => known.set(shared.version),
+        () => {},
+      );
   });
   poll(async () => {
     const mine = sending;

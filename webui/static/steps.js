@@ -4,7 +4,14 @@ import { notation, tile } from "./tiles.js";
 
 /** The same for two tables with the same rows, whatever their order and whichever tiles lie alone. */
 function shape(rows) {
-  const sorted = rows.filter((row) => row.length > 1).map((row) => row.map((piece) => piece.tile).sort().join(" "));
+  const sorted = rows
+    .filter((row) => row.length > 1)
+    .map((row) =>
+      row
+        .map((piece) => piece.tile)
+        .sort()
+        .join(" "),
+    );
   return sorted.sort().join("|");
 }
 
@@ -26,7 +33,9 @@ export class Steps {
   /** Tick off the steps that a camera shows done. */
   see(rows) {
     const count = (some) => some.flat().length;
-    const done = this.steps.findLastIndex((step) => shape(step.rows) === shape(rows) && count(rows) >= count(step.rows));
+    const done = this.steps.findLastIndex(
+      (step) => shape(step.rows) === shape(rows) && count(rows) >= count(step.rows),
+    );
     if (done >= 0 || shape(rows) === shape(this.start)) this.ticked = done + 1;
     this.#show(this.finished ? null : this.ticked);
   }
@@ -41,7 +50,8 @@ export class Steps {
     const [now, start] = [this.table.position.sets, this.start];
     const lying = ([row, index]) => {
       const was = notation([start[row]]);
-      const same = notation(now.slice(row, row + 1)) === was ? now[row] : now.find((other) => notation([other]) === was);
+      const same =
+        notation(now.slice(row, row + 1)) === was ? now[row] : now.find((other) => notation([other]) === was);
       return same?.[index] || now.flat().find((piece) => piece.tile === start[row][index].tile);
     };
     this.table.mark(steps.flatMap((step) => step.origins).map(lying));
@@ -52,20 +62,42 @@ export class Steps {
 
   #render() {
     const [at, last] = [this.#at, this.steps.length - 1];
-    const classes = (piece) => `${piece.from_rack ? "from-rack" : ""}.${at !== null && piece.moved ? "moved" : ""}`;
-    const rows = this.steps[at ?? last].rows.map((row) => make("span.row", { role: "group" }, row.map((piece) => tile(piece.tile, classes(piece)))));
+    const classes = (piece) =>
+      `${piece.from_rack ? "from-rack" : ""}.${at !== null && piece.moved ? "moved" : ""}`;
+    const rows = this.steps[at ?? last].rows.map((row) =>
+      make(
+        "span.row",
+        { role: "group" },
+        row.map((piece) => tile(piece.tile, classes(piece))),
+      ),
+    );
     fill(
       this.element,
       rows.length > 0 && make("div.felt.result", {}, rows),
-      make("ol.steps", {}, this.steps.map((step, i) => make(
-        "li", {}, button(step.text, () => this.#show(i === at ? null : i), i < this.ticked ? "ticked" : "", { "aria-current": i === at && "step" }),
-      ))),
-      last > 0 && make(
-        "div.buttons",
+      make(
+        "ol.steps",
         {},
-        button(`← ${say("Back")}`, () => this.#show(at ? at - 1 : null), "", { disabled: at === null }),
-        button(at === null ? say("Step by step") : `${say("Next")} →`, () => this.#show(at === last ? null : (at ?? -1) + 1), "primary"),
+        this.steps.map((step, i) =>
+          make(
+            "li",
+            {},
+            button(step.text, () => this.#show(i === at ? null : i), i < this.ticked ? "ticked" : "", {
+              "aria-current": i === at && "step",
+            }),
+          ),
+        ),
       ),
+      last > 0 &&
+        make(
+          "div.buttons",
+          {},
+          button(`← ${say("Back")}`, () => this.#show(at ? at - 1 : null), "", { disabled: at === null }),
+          button(
+            at === null ? say("Step by step") : `${say("Next")} →`,
+            () => this.#show(at === last ? null : (at ?? -1) + 1),
+            "primary",
+          ),
+        ),
     );
     this.#mark();
   }

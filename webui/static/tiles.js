@@ -4,7 +4,9 @@ import { button, dialog, facts, make, say } from "./core.js";
 export const numeral = (code) => (code === "J" ? "☺︎" : code.slice(1));
 
 export function tileName(code) {
-  return code === "J" ? say("joker") : say("{ink} {number}", { ink: facts.inks[code[0]], number: code.slice(1) });
+  return code === "J"
+    ? say("joker")
+    : say("{ink} {number}", { ink: facts.inks[code[0]], number: code.slice(1) });
 }
 
 export function tile(code, classes = "", onclick = null, label = tileName(code)) {
@@ -16,7 +18,12 @@ export function tile(code, classes = "", onclick = null, label = tileName(code))
   );
 }
 
-export const tileRow = (codes) => make("span.row", {}, codes.map((code) => tile(code)));
+export const tileRow = (codes) =>
+  make(
+    "span.row",
+    {},
+    codes.map((code) => tile(code)),
+  );
 export const notation = (rows) => rows.map((row) => row.map((piece) => piece.tile).join(" ")).join(" | ");
 
 /** `codes` less one copy of each of `taken`. */
@@ -32,13 +39,29 @@ export function palette(choose) {
   const numbers = Array.from({ length: highest }, (_, i) => i + 1);
   const rows = [...colours].map((ink) => numbers.map((number) => ink + number));
   if (jokers) rows.at(-1).push("J");
-  return make("div.palette", {}, rows.map((row) => make("span.row", {}, row.map((code) => tile(code, "", () => choose(code))))));
+  return make(
+    "div.palette",
+    {},
+    rows.map((row) =>
+      make(
+        "span.row",
+        {},
+        row.map((code) => tile(code, "", () => choose(code))),
+      ),
+    ),
+  );
 }
 
 /** Resolves to a tile, to null for "none", or to undefined if cancelled. */
 export function pickTile(title, codes = null) {
   return dialog(title, (close) => [
-    codes ? make("span.row", {}, codes.map((code) => tile(code, "", () => close(code)))) : palette(close),
+    codes
+      ? make(
+          "span.row",
+          {},
+          codes.map((code) => tile(code, "", () => close(code))),
+        )
+      : palette(close),
     button(say("None"), () => close(null)),
   ]);
 }

@@ -1,7 +1,8 @@
 // The live camera. One frame is read at a time, so a slow machine drops frames and never lags.
-import { ask, button, dialog, kept, make, newKey, pause, reporting, say, tell } from "./core.js";
+import { ask, button, dialog, make, newKey, pause, reporting, say, tell } from "./core.js";
 import { asJpeg, drawReadings, drawn } from "./pictures.js";
 
+const GUIDED = "rummyscan:guided";
 const FRAME_SIDE = 1280;
 const SHORTEST_FRAME_MS = 110;
 const ADVICE_FRAMES = 3; // advice must last this long, so that it does not flicker
@@ -10,26 +11,36 @@ const ADVICE_FRAMES = 3; // advice must last this long, so that it does not flic
 export const hasWebcam = Boolean(navigator.mediaDevices);
 
 export async function openCamera() {
-  const guided = kept("guided", localStorage);
-  if (!guided.get()) {
+  if (!localStorage.getItem(GUIDED)) {
     const ready = await dialog(say("Where to put the camera"), (close) => [
       make("img.guide", { src: "/static/camera-place.svg", alt: "" }),
-      make("p", {}, say("Put it above the table, looking down, with every tile in view. Keep lamps off to the side.")),
+      make(
+        "p",
+        {},
+        say("Put it above the table, looking down, with every tile in view. Keep lamps off to the side."),
+      ),
       button(say("Start the camera"), () => close(true), "primary big"),
     ]);
     if (!ready) return null;
-    guided.set(true);
+    localStorage.setItem(GUIDED, "yes");
   }
   try {
-    const stream = await navigator.mediaDevices.getUserMedia({ video: { width: { ideal: 1280 }, height: { ideal: 720 } } });
-    const video = Object.assign(make("video", { playsinline: true, "aria-hidden": "true" }), { srcObject: stream, muted: true });
+    const stream = await navigator.mediaDevices.getUserMedia({
+      video: { width: { ideal: 1280 }, height: { ideal: 720 } },
+    });
+    const video = Object.assign(make("video", { playsinline: true, "aria-hidden": "true" }), {
+      srcObject: stream,
+      muted: true,
+    });
     await video.play();
     return video;
   } catch (error) {
     throw new Error(
       error.name === "NotAllowedError"
         ? say("The camera was refused; allow it in the address bar, or use Photo instead.")
-        : say("No camera could be opened; plug one in and close other programs that use it, or use Photo instead."),
+        : say(
+            "No camera could be opened; plug one in and close other programs that use it, or use Photo instead.",
+          ),
     );
   }
 }
@@ -42,7 +53,8 @@ async function readFrames(video, wanted, use, trouble) {
   const name = newKey();
   while (wanted()) {
     const turn = pause(SHORTEST_FRAME_MS);
-    if (!video.srcObject.active) throw new Error(say("The camera stopped; plug it back in and press Webcam. Nothing is lost."));
+    if (!video.srcObject.active)
+      throw new Error(say("The camera stopped; plug it back in and press Webcam. Nothing is lost."));
     try {
       const canvas = grab(video);
       const answer = await ask("POST", `frames/${name}`, await asJpeg(canvas));
@@ -95,7 +107,10 @@ export class Webcam extends EventTarget {
       this.state = answer.state;
       this.#lasting = new Map(answer.advice.map((tip) => [tip.code, (this.#lasting.get(tip.code) || 0) + 1]));
       if (answer.state === "steady") {
-        this.board.advise(answer.advice.filter((tip) => this.#lasting.get(tip.code) >= ADVICE_FRAMES), answer.scan.colours);
+        this.board.advise(
+          answer.advice.filter((tip) => this.#lasting.get(tip.code) >= ADVICE_FRAMES),
+          answer.scan.colours,
+        );
       }
       const changed = answer.version !== shown;
       if (answer.scan && !this.board.busy) {
@@ -106,7 +121,12 @@ export class Webcam extends EventTarget {
       this.dispatchEvent(new Event("frame"));
     };
     try {
-      await readFrames(this.video, () => session === this.#session, use, (message) => tell(this.board.problem, message));
+      await readFrames(
+        this.video,
+        () => session === this.#session,
+        use,
+        (message) => tell(this.board.problem, message),
+      );
     } catch (error) {
       this.stop();
       throw error;
@@ -115,7 +135,8 @@ export class Webcam extends EventTarget {
 
   /** Resolves to whether the table came to rest, with no hand over it, in frames taken from now. */
   async settled(seconds = 10) {
-    const frame = () => new Promise((done) => this.addEventListener("frame", () => done(true), { once: true }));
+    const frame = () =>
+      new Promise((done) => this.addEventListener("frame", () => done(true), { once: true }));
     const late = pause(seconds * 1000);
     for (let steady = 0; steady < 2; steady = this.state === "steady" ? steady + 1 : 0) {
       if (!(await Promise.race([frame(), late]))) return false;
@@ -130,7 +151,10 @@ export class Webcam extends EventTarget {
     if (!source) return;
     this.#session++;
     borrowed?.pause();
-    const video = Object.assign(make("video", { playsinline: true }), { srcObject: source.srcObject, muted: true });
+    const video = Object.assign(make("video", { playsinline: true }), {
+      srcObject: source.srcObject,
+      muted: true,
+    });
     await video.play();
     let open = true;
     const result = await dialog(say("Show your rack to the camera"), (close) => {
@@ -144,7 +168,9 @@ export class Webcam extends EventTarget {
         if (!scan) return;
         drawReadings(overlay, scan.size, pieces, new Map(), [], () => {});
         use.disabled = !latest;
-        use.textContent = latest ? say("Use these tiles ({count})", { count: pieces.length }) : say("Hold it still…");
+        use.textContent = latest
+          ? say("Use these tiles ({count})", { count: pieces.length })
+          : say("Hold it still…");
       };
       const trouble = (message) => tell(problem, message);
       readFrames(video, () => open, show, trouble).catch((error) => trouble(error.message));

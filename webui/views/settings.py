@@ -85,7 +85,7 @@ def ink_styles() -> Response:
     ]
     if not profile:
         # A true yellow is too pale for the tile's face, so it gets a dark edge.
-        lines.append(".ink-y { --ink: #f5a200; --edge: .11em #6b3d00; }")
+        lines.append(".tile.ink-y { --ink: #f5a200; --edge: .11em #6b3d00; }")
     return Response("\n".join(lines), mimetype="text/css")
 
 

@@ -8,15 +8,31 @@ import { Steps } from "../steps.js";
 import { hasWebcam, Webcam } from "../webcam.js";
 
 const webcam = new Webcam();
-const scanRack = button(say("Scan my rack"), () => reporting(rack.problem, () => webcam.scanRack(rack))(), "", { hidden: !hasWebcam });
+const scanRack = button(
+  say("Scan my rack"),
+  () => reporting(rack.problem, () => webcam.scanRack(rack))(),
+  "",
+  { hidden: !hasWebcam },
+);
 const hideRack = button(say("Hide"), () => showRack(false), "", { hidden: true });
 const after = new Board(byId("after"), say("The table now"), { buttons: [webcam.button] });
-const before = new Board(byId("before"), say("Before this turn"), { buttons: [button(say("Empty"), () => before.show([]))] });
-const rack = new Board(byId("rack"), say("Rack"), { isRack: true, buttons: [scanRack, hideRack], heading: "h3" });
+const before = new Board(byId("before"), say("Before this turn"), {
+  buttons: [button(say("Empty"), () => before.show([]))],
+});
+const rack = new Board(byId("rack"), say("Rack"), {
+  isRack: true,
+  buttons: [scanRack, hideRack],
+  heading: "h3",
+});
 const boards = { table: before, after, rack };
 webcam.attach(after);
 
-const players = new Players(byId("players"), byId("whose-turn"), JSON.parse(byId("referee").dataset.game), () => before.position.codes.length > 0);
+const players = new Players(
+  byId("players"),
+  byId("whose-turn"),
+  JSON.parse(byId("referee").dataset.game),
+  () => before.position.codes.length > 0,
+);
 const clock = new Clock(byId("clock"), facts.rules.timer, () => expire());
 const askHints = newestOnly();
 let wayBack = null; // steps on show, which the camera ticks off
@@ -67,7 +83,9 @@ const judge = reporting(byId("problem"), async ({ late = false } = {}) => {
       ? { table: String(before.position), after: String(after.position), opening: !players.hasOpened() }
       : { table: String(after.position) };
     if (isTurn && rack.position.codes.length) move.rack = String(rack.position);
-    const doubts = isTurn ? Object.entries(boards).flatMap(([part, board]) => board.doubts(part)) : after.doubts("table");
+    const doubts = isTurn
+      ? Object.entries(boards).flatMap(([part, board]) => board.doubts(part))
+      : after.doubts("table");
     const answer = await ask("POST", "check", { ...move, doubts });
     if (judged !== turn) return;
     const idle = late && answer.faults.length === 1 && answer.faults[0].code === "nothing-played";
@@ -90,20 +108,35 @@ function passIdleTurn(answer) {
 
 function showQuestions(answer, isTurn) {
   clock.hold();
-  present(banner("unsure", say("I need to ask about a tile first.")), answer.questions.slice(0, 1).map((doubt) => {
-    const board = isTurn ? boards[doubt.in] : after;
-    return question(board, board.position.sets[doubt.row][doubt.index]);
-  }));
+  present(
+    banner("unsure", say("I need to ask about a tile first.")),
+    answer.questions.slice(0, 1).map((doubt) => {
+      const board = isTurn ? boards[doubt.in] : after;
+      return question(board, board.position.sets[doubt.row][doubt.index]);
+    }),
+  );
 }
 
 function accept(answer, move) {
   const isTurn = "after" in move;
   const praise = isTurn ? say("Well played, {name}!", { name: players.name() }) : say("Every row is a set.");
-  const assumed = !isTurn && !facts.rules.gin && say("Turns are checked from this table on, and everyone counts as opened. If this was the first play, press Empty and then Done.");
-  const more = button(say("Could more have gone down?"), reporting(byId("problem"), async () => {
-    more.replaceWith(...notes((await ask("POST", "check", { ...move, more: true })).notes.slice(-1)));
-  }));
-  present(banner("legal", `✓ ${praise}`), notes([...answer.notes, assumed]), make("div.buttons", {}, readAloudButton(praise), move.rack && more));
+  const assumed =
+    !isTurn &&
+    !facts.rules.gin &&
+    say(
+      "Turns are checked from this table on, and everyone counts as opened. If this was the first play, press Empty and then Done.",
+    );
+  const more = button(
+    say("Could more have gone down?"),
+    reporting(byId("problem"), async () => {
+      more.replaceWith(...notes((await ask("POST", "check", { ...move, more: true })).notes.slice(-1)));
+    }),
+  );
+  present(
+    banner("legal", `✓ ${praise}`),
+    notes([...answer.notes, assumed]),
+    make("div.buttons", {}, readAloudButton(praise), move.rack && more),
+  );
   if (isTurn) players.setOpened(players.state.current, true);
   before.copy(after);
   if (isTurn) nextTurn();
@@ -113,7 +146,11 @@ function showFaults(answer, late) {
   clock.hold();
   const messages = answer.faults.map((fault) => fault.message);
   const fix = button(say("Show the smallest fix"), () => showSteps(answer.fix, []));
-  const penalty = make("span.row.tiny", { id: "penalty" }, Array.from({ length: answer.penalty }, () => make("span.tile.face-down")));
+  const penalty = make(
+    "span.row.tiny",
+    { id: "penalty" },
+    Array.from({ length: answer.penalty }, () => make("span.tile.face-down")),
+  );
   present(
     late && timeIsUp(),
     banner("illegal", say("Not quite.")),
@@ -124,7 +161,11 @@ function showFaults(answer, late) {
   );
   const rows = after.position.sets;
   const spots = answer.faults.flatMap((fault) => fault.tiles).filter((spot) => spot.row !== null);
-  after.mark(spots.map((spot) => rows[spot.row][spot.index]), "faulty", [...new Set(spots.map((spot) => rows[spot.row]))]);
+  after.mark(
+    spots.map((spot) => rows[spot.row][spot.index]),
+    "faulty",
+    [...new Set(spots.map((spot) => rows[spot.row]))],
+  );
 }
 
 function showSteps(steps, lines) {
@@ -137,13 +178,17 @@ const putBack = reporting(byId("problem"), async () => {
   if (!after.given) throw new Error(say("Show the table first, with a photo or the webcam."));
   // In a mess, tiles that lie apart belong to the table too.
   if (!before.given) for (const piece of after.position.rows.flat()) piece.place = "table";
-  const answer = await ask("POST", "restore", { table: String(after.position), to: before.given ? String(before.position) : null });
+  const answer = await ask("POST", "restore", {
+    table: String(after.position),
+    to: before.given ? String(before.position) : null,
+  });
   showSteps(answer.steps, answer.notes);
 });
 
 async function tableChanged({ detail }) {
   if (wayBack && detail.source === "camera") wayBack.see(after.position.sets);
-  else if (!judging && !asking && String(after.position) !== String(before.position)) fill(byId("verdict"), (wayBack = null));
+  else if (!judging && !asking && String(after.position) !== String(before.position))
+    fill(byId("verdict"), (wayBack = null));
   const allSets = await after.allSets().catch(() => null);
   if (allSets === null) return;
   tell(byId("quiet-status"), after.given && (allSets ? say("All sets") : say("Not finished yet")));
@@ -161,8 +206,14 @@ const hint = reporting(rack.problem, async () => {
   fill(byId("hints"));
   if (!rack.position.codes.length) return;
   const table = String((before.given ? before : after).position);
-  const advice = await askHints("POST", "suggest", { table, rack: String(rack.position), opening: !players.hasOpened() });
-  const unsure = rack.doubts("rack").length > 0 && make("p.warning", {}, say("Some tiles were unclear, so this may be wrong."));
+  const advice = await askHints("POST", "suggest", {
+    table,
+    rack: String(rack.position),
+    opening: !players.hasOpened(),
+  });
+  const unsure =
+    rack.doubts("rack").length > 0 &&
+    make("p.warning", {}, say("Some tiles were unclear, so this may be wrong."));
   if (advice) fill(byId("hints"), unsure, ladder(advice.hints));
 });
 
@@ -184,16 +235,20 @@ webcam.addEventListener("stop", () => clock.hold());
 
 byId("done").addEventListener("click", () => judge());
 byId("put-back").addEventListener("click", putBack);
-byId("drew").addEventListener("click", reporting(byId("problem"), () => {
-  const [was, now] = [before, after].map((board) => String(board.position.codes.sort()));
-  if (webcam.video && before.given && was !== now) throw new Error(say("The table has changed; press Done, or put it back before you draw."));
-  if (before.given && was !== now) after.copy(before);
-  present(notes([say("{name} drew a tile.", { name: players.name() })]));
-  // Who has opened is settled now, before anyone's set changes the guess.
-  players.setOpened(players.state.current, players.hasOpened());
-  idleTurns = 0;
-  nextTurn();
-}));
+byId("drew").addEventListener(
+  "click",
+  reporting(byId("problem"), () => {
+    const [was, now] = [before, after].map((board) => String(board.position.codes.sort()));
+    if (webcam.video && before.given && was !== now)
+      throw new Error(say("The table has changed; press Done, or put it back before you draw."));
+    if (before.given && was !== now) after.copy(before);
+    present(notes([say("{name} drew a tile.", { name: players.name() })]));
+    // Who has opened is settled now, before anyone's set changes the guess.
+    players.setOpened(players.state.current, players.hasOpened());
+    idleTurns = 0;
+    nextTurn();
+  }),
+);
 byId("new-round").addEventListener("click", () => {
   present();
   before.show([]);
@@ -201,11 +256,14 @@ byId("new-round").addEventListener("click", () => {
   players.change({ opened: [] });
   beginTurn();
 });
-byId("timer").addEventListener("change", reporting(byId("problem"), async (event) => {
-  clock.seconds = Number(event.target.value);
-  clock.restart();
-  await ask("PUT", "rules", { rules: facts.rules.name, keep: true, settings: { timer: clock.seconds } });
-}));
+byId("timer").addEventListener(
+  "change",
+  reporting(byId("problem"), async (event) => {
+    clock.seconds = Number(event.target.value);
+    clock.restart();
+    await ask("PUT", "rules", { rules: facts.rules.name, keep: true, settings: { timer: clock.seconds } });
+  }),
+);
 
 // The space bar means Done. A button that was clicked, not tabbed to, must not take it.
 let tabbing = false;

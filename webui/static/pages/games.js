@@ -9,7 +9,8 @@ function suggestForGame() {
   form.elements.target.value = rounds === "true" ? 3 : 200;
   form.timer.value = timer;
   // The timer's own field already shows whether it is off.
-  for (const box of form.variation) box.checked = box.value !== "no-timer" && variations.split(" ").includes(box.value);
+  for (const box of form.variation)
+    box.checked = box.value !== "no-timer" && variations.split(" ").includes(box.value);
 }
 
 const start = reporting(byId("problem"), async () => {
@@ -31,17 +32,23 @@ form.addEventListener("submit", (event) => start(event.preventDefault()));
 addEventListener("pageshow", () => (key = newKey()));
 
 for (const link of document.querySelectorAll("[data-resume]")) {
-  link.addEventListener("click", reporting(byId("list-problem"), async (event) => {
-    event.preventDefault();
-    await ask("POST", `games/${link.dataset.resume}/resume`);
-    location.assign(link.href);
-  }));
+  link.addEventListener(
+    "click",
+    reporting(byId("list-problem"), async (event) => {
+      event.preventDefault();
+      await ask("POST", `games/${link.dataset.resume}/resume`);
+      location.assign(link.href);
+    }),
+  );
 }
 
 for (const remove of document.querySelectorAll("[data-delete]")) {
-  remove.addEventListener("click", reporting(byId("list-problem"), async () => {
-    if (!(await confirmed(say("Delete this game and all its rounds?"), say("Delete")))) return;
-    await ask("DELETE", `games/${remove.dataset.delete}`);
-    location.reload();
-  }));
+  remove.addEventListener(
+    "click",
+    reporting(byId("list-problem"), async () => {
+      if (!(await confirmed(say("Delete this game and all its rounds?"), say("Delete")))) return;
+      await ask("DELETE", `games/${remove.dataset.delete}`);
+      location.reload();
+    }),
+  );
 }

@@ -2,10 +2,13 @@ import { ask, byId, facts, poll, reporting, say, tell } from "../core.js";
 
 const PATIENCE_MS = 15_000;
 
-byId("switch")?.addEventListener("click", reporting(byId("problem"), async () => {
-  await ask("PUT", "phones", { on: !facts.phones });
-  location.reload();
-}));
+byId("switch")?.addEventListener(
+  "click",
+  reporting(byId("problem"), async () => {
+    await ask("PUT", "phones", { on: !facts.phones });
+    location.reload();
+  }),
+);
 
 if (facts.phones) {
   const opened = Date.now();

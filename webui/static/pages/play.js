@@ -7,7 +7,12 @@ import { pickTile, tile, tileRow, without } from "../tiles.js";
 import { hasWebcam, Webcam } from "../webcam.js";
 
 const webcam = new Webcam();
-const scanRack = button(say("Scan my rack"), () => reporting(rack.problem, () => webcam.scanRack(rack))(), "", { hidden: !hasWebcam });
+const scanRack = button(
+  say("Scan my rack"),
+  () => reporting(rack.problem, () => webcam.scanRack(rack))(),
+  "",
+  { hidden: !hasWebcam },
+);
 const table = new Board(byId("table"), say("Table"), { buttons: [webcam.button] });
 const rack = new Board(byId("rack"), say("Rack"), { isRack: true, buttons: [scanRack] });
 [table.other, rack.other] = [rack, table];
@@ -32,13 +37,14 @@ const solve = reporting(byId("problem"), async () => {
   if (!rack.position.codes.length) return;
   if (extra.tile && !facts.rules.gin && !rack.position.codes.includes(extra.tile)) setExtra(null);
   solvedFor = table.position.codes;
-  advice = await suggest("POST", "suggest", {
-    table: String(table.position),
-    rack: String(rack.position),
-    opening: byId("opening")?.checked,
-    keep_jokers: byId("keep-jokers")?.checked,
-    ...(extra.tile && { [extra.button.dataset.field]: extra.tile }),
-  }) ?? advice;
+  advice =
+    (await suggest("POST", "suggest", {
+      table: String(table.position),
+      rack: String(rack.position),
+      opening: byId("opening")?.checked,
+      keep_jokers: byId("keep-jokers")?.checked,
+      ...(extra.tile && { [extra.button.dataset.field]: extra.tile }),
+    })) ?? advice;
   chosen = advice?.choices.at(-1);
   show();
   if (first && advice && table.given && !webcam.video) byId("play").scrollIntoView({ block: "nearest" });
@@ -68,11 +74,20 @@ function show() {
   fill(
     byId("answer"),
     caveats,
-    make("p.verdict", { id: "headline", class: `verdict ${chosen ? "legal" : "unsure"}` }, (chosen || advice).headline),
+    make(
+      "p.verdict",
+      { id: "headline", class: `verdict ${chosen ? "legal" : "unsure"}` },
+      (chosen || advice).headline,
+    ),
     advice.notes.map((note) => make("p.note", {}, note)),
-    advice.choices.length > 1 && make("div.buttons.small", {}, advice.choices.map(
-      (play) => button(play.headline, choose(play), "", { "aria-pressed": String(play === chosen) }),
-    )),
+    advice.choices.length > 1 &&
+      make(
+        "div.buttons.small",
+        {},
+        advice.choices.map((play) =>
+          button(play.headline, choose(play), "", { "aria-pressed": String(play === chosen) }),
+        ),
+      ),
     chosen && make("div.question", { id: "placed" }, say("From your rack:"), tileRow(chosen.placed)),
     steps?.element,
   );
@@ -134,7 +149,10 @@ table.addEventListener("scan", ({ detail: { scan, canvas } }) => {
 webcam.addEventListener("steady", ({ detail: { scan, canvas, changed } }) => {
   rackInPicture = scan.tiles.filter(onRack);
   if (changed && rack.concealed) table.mask(rackInPicture);
-  const lifted = without(rack.position.codes, rackInPicture.map((seen) => seen.tile));
+  const lifted = without(
+    rack.position.codes,
+    rackInPicture.map((seen) => seen.tile),
+  );
   const laying = steps && lifted.length && !without(lifted, chosen.placed).length;
   if (followsTable(scan) && !rack.busy && !laying) rack.useFrame(scan, canvas, changed, onRack);
 });
@@ -159,7 +177,8 @@ const sample = new URLSearchParams(location.search).get("sample");
 if (sample) {
   context.sample = sample;
   const box = facts.rules.gin ? "gin" : facts.rules.children ? "kids" : "classic";
-  const load = async (board, name) => board.usePhoto(await (await fetch(`/samples/${box}-${name}.jpg`)).blob());
+  const load = async (board, name) =>
+    board.usePhoto(await (await fetch(`/samples/${box}-${name}.jpg`)).blob());
   if (!facts.rules.gin) await load(table, "table");
   await load(rack, "rack");
 } else {
