@@ -1,5 +1,6 @@
 """Answers for people: coloured tiles in a terminal, and the notation anywhere else."""
 
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -21,7 +22,9 @@ if TYPE_CHECKING:
 
 class Terminal:
     def __init__(self, profile: Profile | None = None) -> None:
-        self._console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
+        # A terminal gets lines broken between words; a pipe gets them whole.
+        whole = not sys.stdout.isatty()
+        self._console = Console(soft_wrap=whole, highlight=False, markup=False, emoji=False)
         learnt = profile.inks if profile else {}
         self._colours = COLOURS | {letter: ink.colour for letter, ink in learnt.items()}
 

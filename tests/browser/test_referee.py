@@ -89,12 +89,14 @@ def test_who_has_opened_changes_in_one_tap(page):
 
 def test_the_timer_gives_the_verdict_and_stops_when_nobody_plays(page, camera):
     visit(page, "/check", colours="rbgy", timer=1)
+    verdicts = []
+    page.on("request", lambda request: "/api/check" in request.url and verdicts.append(request))
     camera(kids_table("r3-5"))
     start_webcam(page)
     expect(page.locator("#verdict")).to_contain_text("draw 1 tile")
-    expect(page.locator("#whose-turn")).to_contain_text("Player 2")
-    expect(page.locator("#whose-turn")).to_contain_text("Player 1")
     expect(page.locator("#clock")).to_have_text("Start the timer")
+    expect(page.locator("#whose-turn")).to_contain_text("Player 1")
+    assert len(verdicts) == 2
     camera(kids_table("r3-6"))
     expect_rows(page.locator("#after"), "r3 r4 r5 r6")
     press(page, "I drew")
