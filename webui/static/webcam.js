@@ -144,8 +144,14 @@ export class Webcam extends EventTarget {
     return true;
   }
 
+  /** `rack` gives the board to fill, which is made after its button. */
+  rackButton(rack) {
+    const scan = () => reporting(rack().problem, () => this.#scanRack(rack()))();
+    return button(say("Scan my rack"), scan, "", { hidden: !hasWebcam });
+  }
+
   /** Read a rack held up to the camera. The table stays as it was meanwhile. */
-  async scanRack(rack) {
+  async #scanRack(rack) {
     const borrowed = this.video;
     const source = borrowed || (await openCamera());
     if (!source) return;

@@ -5,15 +5,10 @@ import { ladder, readAloudButton } from "../hints.js";
 import { Clock, Players } from "../players.js";
 import { keepBoard, shareTable } from "../sharing.js";
 import { Steps } from "../steps.js";
-import { hasWebcam, Webcam } from "../webcam.js";
+import { Webcam } from "../webcam.js";
 
 const webcam = new Webcam();
-const scanRack = button(
-  say("Scan my rack"),
-  () => reporting(rack.problem, () => webcam.scanRack(rack))(),
-  "",
-  { hidden: !hasWebcam },
-);
+const scanRack = webcam.rackButton(() => rack);
 const hideRack = button(say("Hide"), () => showRack(false), "", { hidden: true });
 const after = new Board(byId("after"), say("The table now"), { buttons: [webcam.button] });
 const before = new Board(byId("before"), say("Before this turn"), {

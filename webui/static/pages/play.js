@@ -4,15 +4,10 @@ import { ladder } from "../hints.js";
 import { keepBoard, shareTable } from "../sharing.js";
 import { Steps } from "../steps.js";
 import { pickTile, tile, tileRow, without } from "../tiles.js";
-import { hasWebcam, Webcam } from "../webcam.js";
+import { Webcam } from "../webcam.js";
 
 const webcam = new Webcam();
-const scanRack = button(
-  say("Scan my rack"),
-  () => reporting(rack.problem, () => webcam.scanRack(rack))(),
-  "",
-  { hidden: !hasWebcam },
-);
+const scanRack = webcam.rackButton(() => rack);
 const table = new Board(byId("table"), say("Table"), { buttons: [webcam.button] });
 const rack = new Board(byId("rack"), say("Rack"), { isRack: true, buttons: [scanRack] });
 [table.other, rack.other] = [rack, table];
