@@ -37,7 +37,7 @@ def read_toml(path: Path, newest_version: int) -> dict[str, Any]:
         if len(raw) > LARGEST_FILE:
             raise ValueError("> 1 MB")
         text = _decoded(raw).replace("\u00a0", " ")
-        content = tomllib.loads("\n".join(re.split("\r\n?", text)))
+        content = tomllib.loads(re.sub("\r\n?", "\n", text))
     except (ValueError, RecursionError) as error:
         raise InputError(
             say(

@@ -82,7 +82,7 @@ class Program:
         answer = pb.MPSolutionResponse()
         for branch in range(1, MOST_BRANCHES + 1):
             # Gains are whole numbers, so a branch must promise at least one more.
-            if not waiting or -waiting[0][0] < worth + 0.99:
+            if not waiting or -waiting[0][0] <= worth:
                 return Outcome(best, proven=True)
             if time.monotonic() >= deadline:
                 break

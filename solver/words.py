@@ -32,6 +32,7 @@ def speaking(language: str, ink_names: Mapping[Ink, str] | None = None) -> Itera
         _ink_names.reset(named)
 
 
+@cache
 def _catalogue(language: str) -> "Catalog":
     from babel.messages.pofile import read_po  # slow to import, and English has no need of it
 

@@ -23,11 +23,11 @@ def name_inks(sightings: list[Sighting], rules: Rules, profile: Profile | None) 
     crops, raw = np.stack([s.crop for s in sightings]), np.stack([s.raw for s in sightings])
     named = log_softmax(raw[:, out.INK])
     numbered = np.array([not s.is_joker for s in sightings])
-    for voters in (numbered, numbered & np.array([s.presence > 1 for s in sightings])):
+    trusted = numbered & np.array([s.presence > 1 for s in sightings])
+    # Doubtful finds are named with the rest, which are then named again without them.
+    for voters in [numbered] if (trusted == numbered).all() else [numbered, trusted]:
         if voters.any():
             named[voters] = inks.name_inks(crops[voters], raw[voters], rules, profile)
-        if all(s.presence > 1 for s in sightings):
-            break
     for sighting, row in zip(sightings, named, strict=True):
         sighting.inks = np.exp(row)
 

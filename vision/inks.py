@@ -26,9 +26,15 @@ def measure_colours(crops: Array) -> tuple[Array, Array]:
     return ranked[:, count // 50 : count // 8].mean(axis=1), ranked[:, -count // 4 :].mean(axis=1)
 
 
+def log_colours(crops: Array) -> tuple[Array, Array]:
+    """`measure_colours` as logarithms, in which a change of light is a shift."""
+    ink, face = measure_colours(crops)
+    return np.log(ink + 8), np.log(face + 8)
+
+
 def features(crops: Array, readings: Array) -> Array:
     """What the ink judge is told of each tile."""
-    ink, face = (np.log(colour + 8) for colour in measure_colours(crops))
+    ink, face = log_colours(crops)
     level = face.mean(axis=1, keepdims=True)
     alone = np.maximum(log_softmax(readings[:, out.INK]), -8) / 4 + 1
     paper = 4 * (face - level) + (level - 5) / 2
@@ -37,7 +43,7 @@ def features(crops: Array, readings: Array) -> Array:
 
 def signatures(crops: Array, readings: Array) -> Array:
     """Each tile's ink as numbers that change little with the light."""
-    ink, face = (np.log(colour + 8) for colour in measure_colours(crops))
+    ink, face = log_colours(crops)
     ratio = ink - face
     return np.hstack([readings[:, out.TINT], 0.25 * (ratio - ratio.mean(axis=1, keepdims=True))])
 

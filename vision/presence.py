@@ -7,7 +7,7 @@ import numpy as np
 from rummyscan.vision import rows
 from rummyscan.vision.arrays import Array
 from rummyscan.vision.detector import in_frames_of
-from rummyscan.vision.inks import measure_colours
+from rummyscan.vision.inks import log_colours
 from rummyscan.vision.reader import Sighting
 
 # All are log-odds that a find is a tile.
@@ -46,7 +46,7 @@ def likely_tiles(sightings: list[Sighting]) -> list[Sighting]:
 
 def oddness(sightings: list[Sighting], plain: list[Sighting]) -> Array:
     """How far each differs from its nearest plain tiles in size, shape, hue and brightness."""
-    faces = np.log(measure_colours(np.stack([sighting.crop for sighting in sightings]))[1] + 8)
+    faces = log_colours(np.stack([sighting.crop for sighting in sightings]))[1]
     level = faces.mean(axis=1)
     finds = [sighting.find for sighting in sightings]
     # Perspective squashes every tile that lies flat alike, whichever way it is turned.

@@ -38,7 +38,7 @@ def create_app(data_folder: Path, listen: Listen = lambda on: []) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.extensions["household"] = Household(Store(data_folder), listen)
     app.url_map.converters["id"] = _RowId
-    app.jinja_env.globals.update(say=say, spoken=words.spoken, explain=explain)
+    app.jinja_env.globals.update(say=say, explain=explain)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.before_request(_choose_language)
     app.before_request(guard.admit)

@@ -4,6 +4,7 @@ import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
 from flask import current_app
@@ -67,13 +68,14 @@ class Household:
         self.choose(rules)
         self._remember("game", game)
 
-    @property
+    @cached_property
     def profile(self) -> Profile | None:
         stored = self._settings.get("profile")
         return profile_file.from_dict(stored) if stored else None
 
     def use_profile(self, profile: Profile | None) -> None:
         self._remember("profile", profile and profile_file.to_dict(profile))
+        self.profile = profile
 
     @property
     def secret(self) -> str:
