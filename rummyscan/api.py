@@ -1,13 +1,15 @@
-"""The public functions. Each takes tiles in the notation, or as another of them returned."""
+"""The public functions. Each takes tiles in the notation, a scan, or what another returned."""
 
 from collections.abc import Iterable, Mapping
-from os import PathLike
+from dataclasses import replace
+from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
+from rummyscan.inputs import GivenTable, GivenTiles, Inputs
 from rummyscan.solver import advice, explain, house_rules, mending
 from rummyscan.solver.errors import InputError as InputError
 from rummyscan.solver.errors import SolverError as SolverError
-from rummyscan.solver.notation import as_table, as_tiles, parse_tile
+from rummyscan.solver.notation import parse_tile
 from rummyscan.solver.plays import Play, Position
 from rummyscan.solver.rules import Rules, with_variations
 from rummyscan.solver.scoring import Score, score_round
@@ -17,16 +19,18 @@ from rummyscan.solver.verdicts import Move, Verdict, judge
 if TYPE_CHECKING:
     from rummyscan.vision.scan import Scan
 
-Tiles = str | Iterable[Tile | str]
-Rows = str | Iterable[Tiles]
 RulesSource = Rules | str | PathLike[str]
 
 
 def load_rules(
-    rules: RulesSource = "classic", *, variations: Iterable[str | int] = (), **settings: Any
+    rules: RulesSource = "classic",
+    *,
+    variations: str | int | Iterable[str | int] = (),
+    **settings: Any,
 ) -> Rules:
     """A rule set or a TOML file, with any changes: `load_rules("classic", opening_points=40)`."""
-    return with_variations(house_rules.load_rules(rules), variations).changed(settings)
+    chosen = [variations] if isinstance(variations, str | int) else variations
+    return with_variations(house_rules.load_rules(rules), chosen).changed(settings)
 
 
 def explain_rules(rules: RulesSource = "classic") -> list[str]:
@@ -46,12 +50,13 @@ def scan(
     from rummyscan.vision.scanner import scan_photo
 
     game, box = house_rules.load_rules(rules), load_profile(profile) if profile else None
-    return scan_photo(open_photo(photo), box.fit(game) if box else game, box)
+    read = scan_photo(open_photo(photo), box.fit(game) if box else game, box)
+    return read if isinstance(photo, bytes) else replace(read, photo=fspath(photo))
 
 
 def advise(
-    table: Rows,
-    rack: Tiles,
+    table: GivenTable,
+    rack: GivenTiles,
     *,
     rules: RulesSource = "classic",
     opening: bool = False,
@@ -60,8 +65,9 @@ def advise(
     keep_jokers: bool = False,
 ) -> advice.Advice:
     """The best play, with the other choices, hints, and what to do when there is none."""
+    inputs = Inputs(house_rules.load_rules(rules))
     return advice.advise(
-        Position(as_table(table), as_tiles(rack), house_rules.load_rules(rules), opening),
+        Position(inputs.table(table), inputs.rack(rack), inputs.rules, opening),
         drawn=parse_tile(str(drawn)) if drawn else None,
         discard=parse_tile(str(discard)) if discard else None,
         keep_jokers=keep_jokers,
@@ -69,39 +75,41 @@ def advise(
 
 
 def best_play(
-    table: Rows, rack: Tiles, *, rules: RulesSource = "classic", opening: bool = False
+    table: GivenTable, rack: GivenTiles, *, rules: RulesSource = "classic", opening: bool = False
 ) -> Play:
     """The play that lays the most tiles. Its `placed` is empty when there is none."""
     return advise(table, rack, rules=rules, opening=opening).play
 
 
 def check(
-    table: Rows,
-    after: Rows | None = None,
-    rack: Tiles | None = None,
+    table: GivenTable,
+    after: "GivenTable | None" = None,
+    rack: "GivenTiles | None" = None,
     *,
     rules: RulesSource = "classic",
     opening: bool = False,
     more: bool = False,
 ) -> Verdict:
     """Judge a table; with `after`, the turn that led to it from `table`."""
+    inputs = Inputs(house_rules.load_rules(rules))
     move = Move(
-        as_table(table),
-        None if after is None else as_table(after),
-        None if rack is None else as_tiles(rack),
-        house_rules.load_rules(rules),
+        inputs.table(table),
+        None if after is None else inputs.table(after, "after"),
+        None if rack is None else inputs.rack(rack),
+        inputs.rules,
         opening,
     )
-    return judge(move, tell_more=more)
+    return judge(move, inputs.doubts, tell_more=more)
 
 
-def restore(table: Rows, *, rules: RulesSource = "classic") -> mending.Restored:
+def restore(table: GivenTable, *, rules: RulesSource = "classic") -> mending.Restored:
     """Put a messy table's tiles back into sets, with the fewest moves."""
-    return mending.restore(as_table(table), house_rules.load_rules(rules))
+    inputs = Inputs(house_rules.load_rules(rules))
+    return mending.restore(inputs.every_tile(table), inputs.rules)
 
 
 def score(
-    racks: Mapping[str, Tiles],
+    racks: Mapping[str, GivenTiles],
     *,
     rules: RulesSource = "classic",
     melded: int | None = None,
@@ -110,9 +118,10 @@ def score(
     laid: int | None = None,
 ) -> Score:
     """Score a round from each player's leftover rack. Whoever went out has an empty one."""
+    inputs = Inputs(house_rules.load_rules(rules))
     return score_round(
-        {name: as_tiles(rack) for name, rack in racks.items()},
-        house_rules.load_rules(rules),
+        {name: inputs.rack(rack) for name, rack in racks.items()},
+        inputs.rules,
         melded=melded,
         one_go=one_go,
         ended=ended,

@@ -148,3 +148,15 @@ def build_parser() -> argparse.ArgumentParser:
         if name != "serve":
             _add_common(subparser, photos=name != "rules")
     return parser
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = build_parser()
+    args, rest = parser.parse_known_args(arguments)
+    # argparse ends a list of photos or racks at the first flag, and people go on after it.
+    listed = getattr(args, "photos", None) or getattr(args, "racks", None)
+    if listed and not any(word.startswith("-") for word in rest):
+        listed += rest
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return args

@@ -24,7 +24,7 @@ from rummyscan.terminal import Terminal
 from rummyscan.vision import camera, tesseract
 from rummyscan.vision.drawing import annotated_jpeg, is_annotated
 from rummyscan.vision.photos import Photo, open_photo
-from rummyscan.vision.scan import Scan, doubts_in
+from rummyscan.vision.scan import Scan
 from rummyscan.vision.scanner import scan_photo
 from rummyscan.vision.steady import Steadier
 
@@ -104,7 +104,7 @@ def calibrate(args: Namespace, inputs: Inputs) -> int:
 
 def watch(args: Namespace, inputs: Inputs) -> int:
     """Report each new steady table. A half-finished turn gets a quiet status, never a fault."""
-    rack = None if args.rack is None else inputs.rack(args.rack)
+    rack = None if args.rack is None else inputs.rack(inputs.read(args.rack))
     frames = camera.video_frames(args.video) if args.video else camera.camera_frames(args.camera)
     steadier, reported = Steadier(), 0
     if not args.json:
@@ -133,7 +133,7 @@ def _report(seen: Scan, rack: Row | None, args: Namespace, inputs: Inputs) -> No
     except InputError as error:  # a misread tile must not end the watch
         problems.append(error.text)
     if args.json:
-        doubts = doubts_in(seen.rows_at("table"), "table")
+        doubts = seen.doubts_in(seen.rows_at("table"), "table")
         answer = {
             "table": str(table),
             "status": "all-sets" if finished else "not-finished",
@@ -148,5 +148,5 @@ def _report(seen: Scan, rack: Row | None, args: Namespace, inputs: Inputs) -> No
     if table:
         terminal.line(say("All sets") if finished else say("Not finished yet"), style="bold")
     if advice:
-        terminal.play(advice.play)
-    terminal.lines(advice.notes if advice else problems)
+        terminal.advice(advice)
+    terminal.lines(problems)

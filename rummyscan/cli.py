@@ -1,5 +1,6 @@
 """The `rummyscan` command: settle the rules and the language, run one command, report failure."""
 
+import codecs
 import io
 import locale
 import os
@@ -8,23 +9,32 @@ from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
 
-from rummyscan.arguments import build_parser
+from rummyscan.arguments import parse
 from rummyscan.solver.errors import InputError
 from rummyscan.solver.house_rules import load_rules
 from rummyscan.solver.rules import SETTINGS, with_variations
 from rummyscan.solver.words import LANGUAGES, say, speaking
 
 BAD_INPUT, INTERNAL_FAILURE, INTERRUPTED = 2, 4, 130
+_PLAINER = "rummyscan-plainer"
+_PLAIN_SIGNS = {"−": "-", "–": "-", "×": "x", "÷": "/"}
+
+
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    """Some consoles have no minus sign, and a score must not lose it."""
+    assert isinstance(error, UnicodeEncodeError)
+    return _PLAIN_SIGNS.get(error.object[error.start], "?"), error.start + 1
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if not arguments or (arguments[0][:2] == "--" and arguments[0] not in ("--help", "--version")):
         arguments.insert(0, "serve")
+    codecs.register_error(_PLAINER, _plainer)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # some consoles have no dashes or accents
-    args = build_parser().parse_args(arguments)
+            stream.reconfigure(errors=_PLAINER)
+    args = parse(arguments)
     language = getattr(args, "language", None) or _system_language()
     with speaking(language):
         try:

@@ -32,16 +32,13 @@ def print_json(answer: dict[str, Any], inputs: Inputs) -> None:
 
 def _close(terminal: Terminal, inputs: Inputs, *, ask: bool = True) -> None:
     terminal.lines(inputs.notes)
-    for doubt in inputs.doubts if ask else ():
-        terminal.line(say("Unsure: {question}", question=doubt.question), style="yellow")
+    terminal.doubts(inputs.doubts if ask else ())
     terminal.line(explain.title(inputs.rules), style="dim")
 
 
 def suggest(args: Namespace, inputs: Inputs) -> int:
-    table = inputs.table(args.table)
-    if args.rack is None and not inputs.rack_in_photo:
-        raise InputError(say("No rack was given or seen; add --rack with a photo or typed tiles."))
-    rack = inputs.seen_rack(inputs.rack_in_photo) if args.rack is None else inputs.rack(args.rack)
+    table = inputs.table(inputs.read(args.table))
+    rack = inputs.rack_by_the_table() if args.rack is None else inputs.rack(inputs.read(args.rack))
     advice = advise(
         Position(table, rack, inputs.rules, args.opening),
         drawn=parse_tile(args.drawn) if args.drawn else None,
@@ -61,8 +58,7 @@ def suggest(args: Namespace, inputs: Inputs) -> int:
         terminal.table(table)
     if args.rack is None or is_file(args.rack):
         terminal.line(f"{say('Rack')}:", *map(terminal.tile, rack))
-    terminal.play(advice.play)
-    terminal.lines(advice.notes)
+    terminal.advice(advice)
     for play in choices[-2::-1]:
         terminal.line(say("Or: {play}", play=headline(play)), style="bold")
         terminal.steps(play.steps)
@@ -71,7 +67,7 @@ def suggest(args: Namespace, inputs: Inputs) -> int:
 
 
 def _hint(advice: Advice, args: Namespace, inputs: Inputs) -> int:
-    hints = [str(hint) for hint in advice.hints[: args.hint]]
+    hints = advice.hints[: args.hint]
     if args.json:
         print_json({"has_play": bool(advice.play.placed), "hints": hints}, inputs)
         return 0
@@ -85,11 +81,9 @@ def _hint(advice: Advice, args: Namespace, inputs: Inputs) -> int:
 
 
 def check(args: Namespace, inputs: Inputs) -> int:
-    if args.after is None and (args.rack is not None or args.opening):
-        raise InputError(say("A rack or an opening belongs to a turn; add --after with its table."))
-    table = inputs.table(args.table)
-    after = None if args.after is None else inputs.table(args.after, "after")
-    rack = None if args.rack is None else inputs.rack(args.rack)
+    table = inputs.table(inputs.read(args.table))
+    after = None if args.after is None else inputs.table(inputs.read(args.after), "after")
+    rack = None if args.rack is None else inputs.rack(inputs.read(args.rack))
     move = Move(table, after, rack, inputs.rules, args.opening)
     verdict = judge(move, inputs.doubts, tell_more=args.more)
     if args.json:
@@ -103,7 +97,7 @@ def check(args: Namespace, inputs: Inputs) -> int:
 
 
 def restore(args: Namespace, inputs: Inputs) -> int:
-    restored = mending.restore(inputs.every_tile(args.table), inputs.rules)
+    restored = mending.restore(inputs.every_tile(inputs.read(args.table)), inputs.rules)
     if args.json:
         print_json(restored.to_json(), inputs)
         return 0
@@ -127,7 +121,7 @@ def score(args: Namespace, inputs: Inputs) -> int:
             )
         given.append((argument[:at].strip(), argument[at + 1 :]))
     check_players([name for name, _ in given], inputs.rules)
-    racks = {name: inputs.rack(rack) for name, rack in given}
+    racks = {name: inputs.rack(inputs.read(rack)) for name, rack in given}
     result = score_round(
         racks,
         inputs.rules,
@@ -141,7 +135,12 @@ def score(args: Namespace, inputs: Inputs) -> int:
         return 0
     terminal = Terminal(inputs.profile)
     for name, rack in racks.items():
-        terminal.line(f"{name}: {result.scores[name]:+}", *map(terminal.tile, rack), style="bold")
+        points = result.scores[name]
+        terminal.line(
+            f"{name}: {points:+}" if points else f"{name}: 0",
+            *map(terminal.tile, rack),
+            style="bold",
+        )
     terminal.lines([*result.working, *result.notes])
     _close(terminal, inputs)
     return 0

@@ -1,21 +1,26 @@
-"""Tables and racks on the command line, each a photo or typed tiles."""
+"""Tables and racks as callers give them, each a photo or typed tiles."""
 
 import os
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
-from rummyscan.solver.errors import InputError
+from rummyscan.solver.errors import InputError, quoted
 from rummyscan.solver.files import cannot_read
-from rummyscan.solver.notation import parse_table, parse_tiles
+from rummyscan.solver.notation import as_table, as_tiles
 from rummyscan.solver.rules import Rules
-from rummyscan.solver.tiles import Row, Table, written
+from rummyscan.solver.tiles import Row, Table, Tile, written
 from rummyscan.solver.verdicts import Doubt, Part
 from rummyscan.solver.words import Text, say
 from rummyscan.vision.profile import Profile
 
 if TYPE_CHECKING:
     from rummyscan.vision.scan import Scan, SeenRow
+
+GivenTiles: TypeAlias = "str | Iterable[Tile | str] | Scan"
+GivenTable: TypeAlias = "str | Iterable[str | Iterable[Tile | str]] | Scan"
 
 PICTURE_ENDINGS = {
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp", ".avif"),
@@ -47,64 +52,81 @@ def photos_in(argument: str) -> list[str]:
 
 @dataclass
 class Inputs:
-    """Reads arguments, and gathers what the answer should mention about the photos."""
+    """Reads tables and racks, and gathers what the answer should mention about the photos."""
 
     rules: Rules
-    profile: Profile | None
+    profile: Profile | None = None
     doubts: list[Doubt] = field(default_factory=list)
     notes: list[Text] = field(default_factory=list)
-    rack_in_photo: "SeenRow" = ()
+    table_scan: "Scan | None" = None
 
-    def table(self, argument: str, part: Part = "table") -> Table:
+    def read(self, argument: str) -> "Scan | str":
+        """A command's argument: a photo is scanned, and typed tiles stay as they are."""
         if not is_file(argument):
-            return parse_table(argument)
-        from rummyscan.vision.scan import as_table, doubts_in
-
-        scan = self._scan(argument)
-        rows = scan.rows_at("table")
-        if scan.rack and not rows:
-            self.notes.append(
-                say("{path} shows only a rack, so the table is empty.", path=argument)
-            )
-        if part == "table":
-            self.rack_in_photo = tuple(seen for row in scan.rows_at("rack") for seen in row)
-        if loose := [row[0].tile for row in scan.rows_at("loose")]:
-            self.notes.append(say("Lying apart, and left out: {tiles}.", tiles=written(loose)))
-        self.doubts += doubts_in(rows, part)
-        return as_table(rows)
-
-    def every_tile(self, argument: str) -> Table:
-        """A messy table, where lone tiles count too."""
-        if not is_file(argument):
-            return parse_table(argument)
-        from rummyscan.vision.scan import as_table, doubts_in
-
-        rows = [row for row in self._scan(argument).rows if row[0].place != "rack"]
-        self.doubts += doubts_in(rows, "table")
-        return as_table(rows)
-
-    def rack(self, argument: str) -> Row:
-        if not is_file(argument):
-            return parse_tiles(argument)
-        scan = self._scan(argument)
-        seen = scan.as_rack()
-        if beyond := [tile.tile for tile in scan.tiles if tile not in seen]:
-            self.notes.append(say("Beyond the rack, and left out: {tiles}.", tiles=written(beyond)))
-        return self.seen_rack(seen)
-
-    def seen_rack(self, seen: "SeenRow") -> Row:
-        from rummyscan.vision.scan import doubts_in
-
-        self.doubts += doubts_in([seen], "rack")
-        return tuple(tile.tile for tile in seen)
-
-    def _scan(self, path: str) -> "Scan":
+            return argument
         from rummyscan.vision.photos import open_photo
         from rummyscan.vision.scanner import scan_photo
 
-        scan = scan_photo(open_photo(path), self.rules, self.profile)
-        scan.require_tiles(path)
-        if scan.colours:
+        if not os.path.exists(argument) and _are_tiles(argument.replace("/", "|")):
+            raise InputError(
+                say("A slash makes {text} a file; part sets with | instead.", text=quoted(argument))
+            )
+        return replace(scan_photo(open_photo(argument), self.rules, self.profile), photo=argument)
+
+    def table(self, given: "GivenTable", part: Part = "table") -> Table:
+        if isinstance(given, Iterable):
+            return as_table(given)
+        rows = self._accept(given).rows_at("table")
+        if part == "table":
+            self.table_scan = given
+        if loose := [row[0].tile for row in given.rows_at("loose")]:
+            self.notes.append(say("Lying apart, and left out: {tiles}.", tiles=written(loose)))
+        return self._table_of(given, rows, part)
+
+    def every_tile(self, given: "GivenTable") -> Table:
+        """A messy table, where lone tiles count too."""
+        if isinstance(given, Iterable):
+            return as_table(given)
+        rows = [row for row in self._accept(given).rows if row[0].place != "rack"]
+        return self._table_of(given, rows, "table")
+
+    def rack(self, given: "GivenTiles") -> Row:
+        if isinstance(given, Iterable):
+            return as_tiles(given)
+        seen = self._accept(given).as_rack()
+        if beyond := [tile.tile for tile in given.tiles if tile not in seen]:
+            self.notes.append(say("Beyond the rack, and left out: {tiles}.", tiles=written(beyond)))
+        return self._table_of(given, [seen], "rack")[0]
+
+    def rack_by_the_table(self) -> Row:
+        """The rack that the table's own photo shows."""
+        scan = self.table_scan
+        if scan is None or not scan.rack:
+            raise InputError(
+                say("No rack was given or seen; add --rack with a photo or typed tiles.")
+            )
+        return self._table_of(scan, [tuple(chain(*scan.rows_at("rack")))], "rack")[0]
+
+    def _table_of(self, scan: "Scan", rows: "list[SeenRow]", part: Part) -> Table:
+        if scan.rack and not rows:
+            self.notes.append(
+                say("{path} shows only a rack, so the table is empty.", path=scan.name)
+            )
+        self.doubts += scan.doubts_in(rows, part)
+        return Table([seen.tile for seen in row] for row in rows)
+
+    def _accept(self, scan: "Scan") -> "Scan":
+        scan.require_tiles(scan.name)
+        if scan.colours and scan.colours != self.rules.colours:
             raise InputError(next(tip.text for tip in scan.advice if tip.code == "other-inks"))
-        self.notes += [say("In {path}: {problem}", path=path, problem=t.text) for t in scan.advice]
+        self.notes += [
+            say("In {path}: {problem}", path=scan.name, problem=t.text) for t in scan.advice
+        ]
         return scan
+
+
+def _are_tiles(text: str) -> bool:
+    try:
+        return bool(as_tiles(text))
+    except InputError:
+        return False

@@ -1,18 +1,19 @@
 """Answers for people: coloured tiles in a terminal, and the notation anywhere else."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text as Styled
 
-from rummyscan.solver.advice import headline
+from rummyscan.solver.advice import Advice, headline
 from rummyscan.solver.palette import COLOURS, FACE
 from rummyscan.solver.plays import Play
 from rummyscan.solver.steps import Step
 from rummyscan.solver.tiles import Table, Tile
-from rummyscan.solver.verdicts import Verdict
+from rummyscan.solver.verdicts import Doubt, Verdict
 from rummyscan.solver.words import Text, say
 from rummyscan.vision.profile import Profile
 
@@ -63,7 +64,24 @@ class Terminal:
             self.line(say("Check the tiles marked with a question mark."))
         self.lines(tip.text for tip in scan.advice)
 
-    def play(self, play: Play) -> None:
+    def doubts(self, doubts: Sequence[Doubt]) -> None:
+        """Each row that holds unsure tiles, and the question about each."""
+        for (photo, _, _, row), some in groupby(
+            doubts, lambda d: (d.photo, d.part, d.spot.row, d.row)
+        ):
+            asked = {doubt.spot.position: doubt.question for doubt in some}
+            self.line(say("Unsure, in {path}:", path=photo), style="yellow")
+            self.line(" ", *(self.tile(tile, "?" * (i in asked)) for i, tile in enumerate(row)))
+            self.lines(f"  {question}" for question in asked.values())
+
+    def advice(self, advice: Advice) -> None:
+        # In gin the notes say what to take, which comes before the play.
+        self.lines(advice.notes if advice.gin else ())
+        if advice.play.placed or not advice.gin:
+            self._play(advice.play)
+        self.lines(() if advice.gin else advice.notes)
+
+    def _play(self, play: Play) -> None:
         self.line(
             f"{headline(play)}{':' if play.placed else '.'}",
             *map(self.tile, play.placed),
@@ -93,4 +111,8 @@ class Terminal:
         if verdict.fix:
             self.line(say("The smallest fix:"))
             self.steps(verdict.fix)
-        self.lines(verdict.notes)
+        if verdict.questions:
+            self.doubts(verdict.questions)
+            self.line(say("Type the tiles as they lie, or take a clearer photo."))
+        else:
+            self.lines(verdict.notes)

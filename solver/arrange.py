@@ -10,7 +10,7 @@ from rummyscan.solver.errors import SolverError
 from rummyscan.solver.jokers import joker_fault
 from rummyscan.solver.model import Column, Model, Pool, Turn
 from rummyscan.solver.sets import is_run, is_set, laid_out, points, readings, tidied
-from rummyscan.solver.tiles import Row, Tile, in_order
+from rummyscan.solver.tiles import Row, Tile, Tiles, in_order
 
 TIME_LIMIT = 10.0
 
@@ -101,5 +101,5 @@ def _rejoined(turn: Turn, sets: list[_Laid]) -> list[Row]:
     return [laid.row for laid in sets]
 
 
-def newly_laid(turn: Turn, sets: Sequence[Row]) -> Row:
+def newly_laid(turn: Turn, sets: Sequence[Row]) -> Tiles:
     return in_order((Counter(chain(*sets)) - turn.table.tiles).elements())

@@ -47,7 +47,9 @@ def explain(rules: Rules) -> list[Text]:
         *(_gin() if rules.is_gin else _turns(rules)),
     ]
     if rules.timer:
-        lines.append(say("A turn lasts {seconds} seconds.", seconds=rules.timer))
+        lines.append(
+            say_count("A turn lasts {count} second.", "A turn lasts {count} seconds.", rules.timer)
+        )
         if rules.late_penalty:
             lines[-1] = together(
                 lines[-1], say("Do not run out of time."), penalty(rules.late_penalty)
@@ -69,20 +71,22 @@ def explain(rules: Rules) -> list[Text]:
     return [*lines, say("If nobody can go out, the lowest rack wins.")]
 
 
-def _turns(rules: Rules) -> list[Text]:
+def opening(rules: Rules) -> Text:
     if rules.opening_points:
-        opening = say(
+        return say(
             "Open with new sets from your own rack, worth {points} points or more together.",
             points=rules.opening_points,
         )
-    else:
-        opening = say("Open with any new set from your own rack.")
+    return say("Open with any new set from your own rack.")
+
+
+def _turns(rules: Rules) -> list[Text]:
     if rules.play_on_after_opening:
         then = say("You may go on to use the table in that turn.")
     else:
         then = say("Leave the table alone in that turn.")
     return [
-        together(opening, then),
+        together(opening(rules), then),
         say(
             "On later turns, lay at least one tile. You may rearrange the whole table, "
             "if every tile ends in a set."
@@ -96,6 +100,12 @@ def without_a_play(rules: Rules) -> Text:
     if rules.turn_start == "play":
         return say("With no play: {rule}", rule=choice(rules, "no_play"))
     return together(choice(rules, "turn_start"), say("With no play, the turn then passes."))
+
+
+def after_a_draw(rules: Rules) -> Text:
+    if rules.no_play == "draw-and-give-back":
+        return say("Shuffle one of your tiles into the pool, and your turn is over.")
+    return say("Your turn is over.")
 
 
 def _gin() -> list[Text]:

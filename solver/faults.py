@@ -137,8 +137,7 @@ def _run_findings(row: Row, real: list[Tile], rules: Rules) -> Iterator[_Finding
         return
     for low, high in gaps:
         at = [i for i, tile in enumerate(row) if tile.number in (low, high)]
-        if row[at[0] : at[-1]].count(JOKER) < high - low - 1:
-            needed = run(ink, low + 1, high - 1)
+        if needed := run(ink, low + 1 + row[at[0] : at[-1]].count(JOKER), high - 1):
             text = say_count(
                 "This run jumps from {low} to {high}. It needs {tiles:a}.",
                 "This run jumps from {low} to {high}. It needs {tiles}.",

@@ -53,7 +53,7 @@ def read_toml(path: Path, newest_version: int) -> dict[str, Any]:
         raise InputError(
             say(
                 "{path} has format version {version}, and this rummyscan reads up to {newest}; "
-                "update rummyscan.",
+                "correct that line, or update rummyscan.",
                 path=path,
                 version=quoted(version),
                 newest=newest_version,

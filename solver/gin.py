@@ -61,6 +61,9 @@ def advise_gin(position: Position, offered: Tile | None, time_limit: float) -> G
         notes = say("Take the discard, {tile}.", tile=offered), *with_it.notes
         return replace(with_it, notes=notes, take_discard=True)
     leave = say("Leave {tile}, and draw from the pool.", tile=offered)
+    if len(without.placed) >= GIN_TILES[0]:
+        anyway = _after_drawing(position, time_limit)
+        return replace(anyway, notes=(leave, *anyway.notes), take_discard=False)
     return GinAdvice(no_play(position), (leave,), rules.value(_left(position.rack, without)), False)
 
 

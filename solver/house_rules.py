@@ -1,5 +1,6 @@
 """Rule sets by name, and house rules in TOML files."""
 
+import os
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -8,7 +9,7 @@ import tomli_w
 
 from rummyscan.solver.errors import InputError
 from rummyscan.solver.files import read_toml, write_whole
-from rummyscan.solver.rules import SETTINGS, Rules, preset, refuse_unknown, with_variations
+from rummyscan.solver.rules import PRESETS, SETTINGS, Rules, preset, refuse_unknown, with_variations
 from rummyscan.solver.words import say
 
 FORMAT_VERSION = 1
@@ -18,8 +19,9 @@ def load_rules(source: Rules | str | PathLike[str]) -> Rules:
     """A rule set, from its name or from a file of house rules."""
     if isinstance(source, Rules):
         return source
-    if isinstance(source, str) and not set(source) & set("./\\"):
-        return preset(source)
+    is_a_name = isinstance(source, str) and not set(source) & set("./\\")
+    if is_a_name and (source in PRESETS or not os.path.isfile(source)):
+        return preset(str(source))
     path = Path(source)
     content = read_toml(path, FORMAT_VERSION)
     try:

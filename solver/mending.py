@@ -12,8 +12,8 @@ from rummyscan.solver.model import Column, Model, Turn
 from rummyscan.solver.rules import Rules
 from rummyscan.solver.sets import every_set, is_set, joker_faces, readings
 from rummyscan.solver.steps import Step, way_to
-from rummyscan.solver.tiles import JOKER, Row, Table, in_order, names
-from rummyscan.solver.words import Text, say
+from rummyscan.solver.tiles import JOKER, Row, Table, Tiles, in_order, names
+from rummyscan.solver.words import say, worded
 
 # A tile that stays is worth this much; a set left whole is worth one more.
 _STAY = 2
@@ -22,18 +22,18 @@ _STAY = 2
 @dataclass(frozen=True)
 class Restored:
     table: Table
-    left_over: Row
+    left_over: Tiles
     steps: tuple[Step, ...]
     optimal: bool
 
     @property
-    def notes(self) -> list[Text]:
+    def notes(self) -> tuple[str, ...]:
         notes = [] if self.steps else [say("Every row is a set.")]
         if self.left_over:
             notes.append(say("These fit nowhere: {tiles}.", tiles=self.left_over))
         if not self.optimal:
             notes.append(say("Time ran out, so there may be a better way."))
-        return notes
+        return worded(notes)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -41,7 +41,7 @@ class Restored:
             "left_over": names(self.left_over),
             "steps": [step.to_json() for step in self.steps],
             "optimal": self.optimal,
-            "notes": [str(note) for note in self.notes],
+            "notes": list(self.notes),
         }
 
 
@@ -77,7 +77,7 @@ def restore(table: Table, rules: Rules, time_limit: float = TIME_LIMIT) -> Resto
     tiles = tuple(table.tiles.elements())
     rules.check_box(tiles)
     if all(is_set(row, rules) for row in table):
-        return Restored(table, (), (), True)
+        return Restored(table, Tiles(), (), True)
 
     def aim(model: Model) -> None:
         model.reward(model.played(), (_STAY + 1) * len(tiles))
@@ -87,7 +87,7 @@ def restore(table: Table, rules: Rules, time_limit: float = TIME_LIMIT) -> Resto
         raise SolverError("even an empty table was refused")
     sound = [row for row in table if is_set(row, rules)]
     sets = max(found.sets or [], sound, key=lambda rows: sum(map(len, rows)))
-    mended, steps = way_to(table, sets, rules)
+    mended, steps = way_to(table, sets, rules, spares_to="aside")
     return Restored(mended, in_order((table.tiles - mended.tiles).elements()), steps, found.proven)
 
 

@@ -23,7 +23,7 @@ from rummyscan.solver.sets import (
     tidied,
 )
 from rummyscan.solver.steps import Step, aligned, plan, tiles_moved
-from rummyscan.solver.tiles import JOKER, Row, Table, Tile, names, written
+from rummyscan.solver.tiles import JOKER, Row, Table, Tile, Tiles, names, written
 
 # Gains for a set left whole, and for one that only has its joker swapped.
 _WHOLE, _SWAPPED = 3, 1
@@ -57,7 +57,7 @@ class Position:
 class Play:
     """`placed` is empty when there is no play. `optimal` is false if time ran out."""
 
-    placed: Row
+    placed: Tiles
     optimal: bool
     _position: Position = field(repr=False)
     _sets: tuple[Row, ...] = field(repr=False)
@@ -99,7 +99,7 @@ class Play:
 
 def no_play(position: Position) -> Play:
     sets = tuple(tidied(row, position.rules) for row in position.turn.table)
-    return Play((), True, position, sets)
+    return Play(Tiles(), True, position, sets)
 
 
 def _grown(faces: Reading, rules: Rules) -> Iterator[Reading]:

@@ -110,7 +110,7 @@ class Rules:
                     value=quoted(self.colours),
                 )
             )
-        object.__setattr__(self, "colours", letters)
+        object.__setattr__(self, "colours", "".join(sorted(letters, key="rbkgy".index)))
         if self.min_players > self.max_players:
             raise InputError(say("min_players is more than max_players; change one of them."))
 

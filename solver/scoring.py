@@ -6,9 +6,9 @@ from itertools import chain
 from typing import Any
 
 from rummyscan.solver.errors import InputError, quoted
-from rummyscan.solver.rules import Rules
+from rummyscan.solver.rules import Rules, refuse_unknown
 from rummyscan.solver.tiles import Row
-from rummyscan.solver.words import Text, say
+from rummyscan.solver.words import Text, say, worded
 
 GIN_BONUS = {8: 20, 9: 20, 10: 25, 11: 50}
 GIN_LOWEST_OF_MANY, GIN_LOWER_OF_TWO, GIN_UNDERCUT = 50, 20, 10
@@ -20,15 +20,15 @@ LONGEST_NAME = 40
 class Score:
     scores: dict[str, int]
     winners: tuple[str, ...]
-    working: tuple[Text, ...]
-    notes: tuple[Text, ...] = ()
+    working: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
             "scores": self.scores,
             "winners": list(self.winners),
-            "working": [str(line) for line in self.working],
-            "notes": [str(note) for note in self.notes],
+            "working": list(self.working),
+            "notes": list(self.notes),
         }
 
 
@@ -74,13 +74,13 @@ def score_round(
     """The player who went out has an empty rack. In gin, racks are in the order revealed."""
     check_players(list(racks), rules)
     rules.check_box(chain(*racks.values()))
-    if melded is not None and not 0 <= melded <= MOST_POINTS:
+    if melded is not None and melded not in range(MOST_POINTS + 1):
         raise InputError(say("Melded points run from 0 to {most}; correct them.", most=MOST_POINTS))
     if not rules.is_gin and (ended is not None or laid is not None):
         raise InputError(say("Who ended, and with how many tiles, is for gin; choose its rules."))
     values = {name: rules.value(rack) for name, rack in racks.items()}
     out = [name for name, rack in racks.items() if not rack]
-    sums = tuple(_rack_sum(name, rack, rules) for name, rack in racks.items() if rack)
+    sums = worded(_rack_sum(name, rack, rules) for name, rack in racks.items() if rack)
     notes = []
     counts_melds = rules.scoring == "melded" and len(out) == 1
     if (melded or one_go) and not counts_melds:
@@ -98,7 +98,7 @@ def score_round(
             )
         best = max(scores.values())
         winners = tuple(name for name in racks if scores[name] == best)
-        return Score(scores, winners, (*sums, *working), tuple(notes))
+        return Score(scores, winners, sums + worded(working), worded(notes))
     if len(out) > 1:
         raise InputError(
             say("Only one player can go out, not {names}; give the others' racks.", names=out)
@@ -108,17 +108,17 @@ def score_round(
         notes.append(say("Nobody went out, so the lowest rack wins."))
     if rules.scoring == "rounds":
         won = round_won(list(racks), winners)
-        return replace(won, working=(*(() if out else sums), *won.working), notes=tuple(notes))
+        return replace(won, working=(*(() if out else sums), *won.working), notes=worded(notes))
     if counts_melds and melded is None:
         notes.append(say("The winner's melded points were not given, so they count 0."))
     bonus, factor = (melded or 0, 2 if one_go else 1) if counts_melds else (0, 1)
     scores, working = _points(values, winners, bonus, factor)
-    return Score(scores, winners, (*sums, *working), tuple(notes))
+    return Score(scores, winners, sums + worded(working), worded(notes))
 
 
 def round_won(players: Sequence[str], winners: Sequence[str]) -> Score:
     """The children's games count only rounds won, so the losers' racks do not matter."""
-    working = tuple(say("{name} wins the round.", name=name) for name in winners)
+    working = worded(say("{name} wins the round.", name=name) for name in winners)
     return Score({name: int(name in winners) for name in players}, tuple(winners), working)
 
 
@@ -129,8 +129,8 @@ def _rack_sum(name: str, rack: Row, rules: Rules) -> Text:
 
 
 def _line(name: str, terms: str, points: int) -> Text:
-    result = f"{points:+}".replace("-", "−")
-    total = result if terms.lstrip("+") == result.lstrip("+") else f"{terms} = {result}"
+    result = f"{points:+}".replace("-", "−") if points else "0"
+    total = result if terms in (result, result.lstrip("+"), "−0") else f"{terms} = {result}"
     return say("{name} scores {sum}", name=name, sum=total)
 
 
@@ -146,7 +146,11 @@ def _points(
             points = share + melded + (odd if name == winners[0] else 0)
             terms = " + ".join(map(str, [*losses.values(), *([melded] if melded else [])])) or "0"
             if len(winners) > 1:
-                terms = f"({terms}) ÷ {len(winners)}" + (f" → {points}" if odd else "")
+                terms += f" − {odd}" if odd else ""
+                terms = (
+                    f"({terms}) ÷ {len(winners)}" if " " in terms else f"{terms} ÷ {len(winners)}"
+                )
+                terms += f" + {odd}" if odd and name == winners[0] else ""
         else:
             points, terms = -losses[name], f"{lowest} − {value}" if lowest else f"−{value}"
         scores[name] = factor * points
@@ -157,9 +161,14 @@ def _points(
 def _gin(
     remainders: dict[str, int], ended: str | None, laid: int | None
 ) -> tuple[dict[str, int], list[Text]]:
-    if ended not in remainders or ended is None or laid is None or laid not in GIN_BONUS:
+    if ended is None or laid is None:
         raise InputError(
             say("Gin needs the player who ended the round, and the 8 to 11 tiles laid; give both.")
+        )
+    refuse_unknown([ended], remainders)
+    if laid not in GIN_BONUS:
+        raise InputError(
+            say("Going down takes 8 to 11 tiles, not {count}; count them again.", count=laid)
         )
     order = [ended, *(name for name in remainders if name != ended)]
     lowest = min(order, key=remainders.__getitem__)

@@ -9,11 +9,11 @@ from typing import Any, Literal
 from rummyscan.solver.errors import SolverError
 from rummyscan.solver.program import Program, total
 from rummyscan.solver.rules import Rules
-from rummyscan.solver.sets import is_run, joker_faces, readings, tidied
+from rummyscan.solver.sets import is_run, is_set, joker_faces, readings
 from rummyscan.solver.tiles import JOKER, Row, Table, Tile, names
 from rummyscan.solver.words import Text, say
 
-# A row's number, counting from 0; the rack; or the spot where a freed joker waits.
+# A row's number, counting from 0; the rack; or the spot for a freed joker and for spare tiles.
 Place = int | Literal["rack", "aside"]
 
 
@@ -31,7 +31,7 @@ class Step:
     """Move `tiles` from `source` to `target`. A swap also sets that row's joker aside."""
 
     kind: str
-    text: Text
+    text: str
     pieces: tuple[Piece, ...]
     source: Place
     target: Place
@@ -44,7 +44,7 @@ class Step:
     def to_json(self) -> dict[str, Any]:
         return {
             "kind": self.kind,
-            "text": str(self.text),
+            "text": self.text,
             "tiles": names(self.tiles),
             "from": self.source,
             "to": self.target,
@@ -56,7 +56,16 @@ def tiles_moved(steps: Iterable[Step]) -> int:
     return len({p for step in steps if step.kind != "reorder" for p in step.pieces if p.origin})
 
 
-def set_name(row: Row, rules: Rules) -> Text:
+def set_name(row: Row, table: Iterable[Row], rules: Rules) -> Text:
+    """A name that fits no other set on the table, unless one with the very same tiles."""
+    name = _short_name(row, rules)
+    others = (other for other in table if not set(other).isdisjoint(row) and set(other) != set(row))
+    if any(_short_name(other, rules) == name for other in others):
+        return say("the row with {tiles}", tiles=row)
+    return name
+
+
+def _short_name(row: Row, rules: Rules) -> Text:
     ways = readings(row, rules)
     if not ways:
         return say("the row with {tiles}", tiles=row[:2])
@@ -87,6 +96,12 @@ def _staying(old: Row, new: Row, rules: Rules) -> dict[int, int]:
     return stay
 
 
+def _can_become(old: Row, new: Row, rules: Rules) -> bool:
+    """A run stays a run of its ink, and a group a group of its number; else it is taken apart."""
+    was, now = readings(old, rules), readings(new, rules)
+    return not was or not now or any(is_run(a) == is_run(b) for a in was for b in now)
+
+
 def _pair_rows(before: Sequence[Row], after: Sequence[Row], rules: Rules) -> dict[int, int]:
     """Which new set each old row becomes, so that the most tiles stay where they are."""
     pairs: dict[int, int] = {}
@@ -104,7 +119,9 @@ def _pair_rows(before: Sequence[Row], after: Sequence[Row], rules: Rules) -> dic
         for i, old in enumerate(before)
         if i not in pairs
         for j, new in unpaired.items()
-        if not set(old).isdisjoint(new) and (count := len(_staying(old, new, rules)))
+        if not set(old).isdisjoint(new)
+        and _can_become(old, new, rules)
+        and (count := len(_staying(old, new, rules)))
     }
     favourites = dict(sorted(overlaps, key=overlaps.__getitem__))
     if len(set(favourites.values())) == len(favourites):
@@ -135,14 +152,18 @@ def aligned(before: Sequence[Row], after: Sequence[Row], rules: Rules) -> list[R
     return rows + [row for j, row in enumerate(after) if j not in pairs.values()]
 
 
-def plan(before: Sequence[Row], goal: Sequence[Row], rules: Rules) -> tuple[Step, ...]:
-    """Steps to a `goal` made by `aligned`. Tiles come from the rack, or return to it, as needed."""
-    return _Hands(before, goal, rules).work()
+def plan(
+    before: Sequence[Row], goal: Sequence[Row], rules: Rules, spares_to: Place = "rack"
+) -> tuple[Step, ...]:
+    """Steps to a `goal` made by `aligned`. Tiles come from the rack as needed."""
+    return _Hands(before, goal, rules).work(spares_to)
 
 
-def way_to(before: Table, after: Sequence[Row], rules: Rules) -> tuple[Table, tuple[Step, ...]]:
+def way_to(
+    before: Table, after: Sequence[Row], rules: Rules, spares_to: Place = "rack"
+) -> tuple[Table, tuple[Step, ...]]:
     goal = aligned(before, after, rules)
-    return Table(filter(None, goal)), plan(before, goal, rules)
+    return Table(filter(None, goal)), plan(before, goal, rules, spares_to)
 
 
 class _Hands:
@@ -151,6 +172,7 @@ class _Hands:
         self.rows = [[Piece(t, (i, k)) for k, t in enumerate(row)] for i, row in enumerate(before)]
         self.where: dict[Piece, Place] = {p: i for i, row in enumerate(self.rows) for p in row}
         self.steps: list[Step] = []
+        self.known_as = list(before)  # each old row, as it lay when it was last a set
         self.goal = self._choose_pieces(goal)
 
     def _choose_pieces(self, goal: Sequence[Row]) -> list[list[Piece]]:
@@ -190,25 +212,36 @@ class _Hands:
                 left.remove(piece)
         return handful
 
-    def work(self) -> tuple[Step, ...]:
-        for pieces in self.unwanted:
-            if pieces:
-                text = say("Take {tiles} back to the rack.", tiles=[p.tile for p in pieces])
-                self._do("take-back", text, pieces, "rack")
+    def work(self, spares_to: Place) -> tuple[Step, ...]:
+        for pieces in filter(None, self.unwanted):
+            tiles = [piece.tile for piece in pieces]
+            if spares_to == "rack":
+                kind, text = "take-back", say("Take {tiles} back to the rack.", tiles=tiles)
+            else:
+                kind, text = "set-aside", say("Set {tiles} aside.", tiles=tiles)
+            self._do(kind, text, pieces, spares_to)
         for i in range(len(self.before)):
             self._swap_jokers(i)
-        for j in range(len(self.goal)):
+        waiting = list(range(len(self.goal)))
+        while waiting:
+            # A row gives its tiles away before it gets any, unless two wait on each other.
+            j = min(waiting, key=self._has_tiles_to_give)
+            waiting.remove(j)
             self._complete(j)
         return tuple(self.steps)
 
+    def _has_tiles_to_give(self, j: int) -> bool:
+        return j < len(self.rows) and not set(self.rows[j]) <= set(self.goal[j])
+
     def _name(self, place: Place) -> Text:
         if isinstance(place, int) and place < len(self.before):
-            row = self.before[place]
+            row = self.known_as[place]
             # A broken row goes by tiles that will still be there.
             staying = tuple(piece.tile for piece in self.rows[place] if piece in self.staying)
             if not readings(row, self.rules) and staying:
-                return set_name(staying[:2], self.rules)
-            return set_name(row, self.rules)
+                return _short_name(staying[:2], self.rules)
+            lying = (tuple(p.tile for p in r) for i, r in enumerate(self.rows) if i != place)
+            return set_name(row, lying, self.rules)
         return say("the new set")
 
     def _swap_jokers(self, i: int) -> None:
@@ -232,9 +265,7 @@ class _Hands:
         if j < len(self.before) and not any(step.target == j for step in self.steps):
             lying = tuple(piece.tile for piece in self.rows[j] if piece in self.goal[j])
             wanted = tuple(piece.tile for piece in self.goal[j])
-            if tidied(lying, self.rules) != tidied(wanted, self.rules) and not (
-                set(readings(lying, self.rules)) & set(readings(wanted, self.rules))
-            ):
+            if not set(readings(wanted, self.rules)) <= set(readings(lying, self.rules)):
                 text = say("Put these in this order: {tiles}.", tiles=wanted)
                 self._do("reorder", text, self.goal[j], j)
 
@@ -270,5 +301,9 @@ class _Hands:
             goal, leaving = self.goal[target], self.rows[target]
             self.rows[target] = [piece for piece in goal if self.where[piece] == target]
             self.rows[target] += [piece for piece in leaving if piece not in goal]
+        for i in (source, target):
+            if isinstance(i, int) and i < len(self.before):
+                row = tuple(piece.tile for piece in self.rows[i])
+                self.known_as[i] = row if is_set(row, self.rules) else self.known_as[i]
         rows = tuple(map(tuple, self.rows))
-        self.steps.append(Step(kind, text, tuple(pieces), source, target, rows))
+        self.steps.append(Step(kind, str(text), tuple(pieces), source, target, rows))

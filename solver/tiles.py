@@ -36,6 +36,13 @@ JOKER = Tile(None, 0)
 Row = tuple[Tile, ...]
 
 
+class Tiles(tuple[Tile, ...]):
+    """Some tiles, in an answer. Their `str()` is the notation: r5 r6 J."""
+
+    def __str__(self) -> str:
+        return written(self)
+
+
 class Table(tuple[Row, ...]):
     """The rows on the table. Its `str()` is the notation: r5 r6 J | k9 b9 y9."""
 
@@ -61,6 +68,6 @@ def names(tiles: Iterable[Tile]) -> list[str]:
 _INK_ORDER = {ink: place for place, ink in enumerate([*Ink, None])}
 
 
-def in_order(tiles: Iterable[Tile]) -> Row:
+def in_order(tiles: Iterable[Tile]) -> Tiles:
     """By ink, then by number, with jokers last."""
-    return tuple(sorted(tiles, key=lambda tile: (_INK_ORDER[tile.ink], tile.number)))
+    return Tiles(sorted(tiles, key=lambda tile: (_INK_ORDER[tile.ink], tile.number)))

@@ -8,7 +8,7 @@ from rummyscan.solver.jokers import joker_fault
 from rummyscan.solver.rules import Rules
 from rummyscan.solver.sets import is_set, joker_faces, points, readings
 from rummyscan.solver.tiles import JOKER, Row, Table, Tile, in_order
-from rummyscan.solver.words import say
+from rummyscan.solver.words import say, say_count
 
 GIN_TILES = range(8, 12)
 
@@ -73,8 +73,10 @@ def _opening_faults(before: Table, after: Table, rules: Rules) -> Iterator[Fault
     own = _richest([row for row in candidates if not Counter(row) - laid], laid, rules)
     worth = sum(points(row, rules) for row in own)
     if touched and not (rules.play_on_after_opening and own):
-        if rules.play_on_after_opening or not own:
+        if rules.play_on_after_opening:
             text = say("First lay a new set from your own rack. Then you may use the table.")
+        elif not own:
+            text = say("First lay a new set from your own rack. Next turn you may use the table.")
         else:
             text = say("In your first play, leave the sets on the table as they are.")
         rows = [(i, row) for i, row in new.items() if row not in own]
@@ -115,12 +117,16 @@ def _joker_faults(before: Table, after: Table, rules: Rules) -> Iterator[Fault]:
     # A joker in a broken row stands for nothing yet, so it cannot be judged.
     if any(JOKER in row and not is_set(row, rules) for row in after):
         return
-    fault = joker_fault(before, after, rules)
+    # Tile by tile, since a broken row may show the same one twice.
+    shown = [part for row in after for part in ([row] if is_set(row, rules) else zip(row))]
+    fault = joker_fault(before, shown, rules)
     if fault is None:
         return
     if fault.code == "joker-not-swapped":
-        text = say(
+        text = say_count(
             "The joker stood for {tiles}. To take it, put that tile from your rack in its place.",
+            "The jokers stood for {tiles}. To take them, put those tiles in their places.",
+            len(fault.faces),
             tiles=in_order(fault.faces),
         )
         concerned = _new_spots(before, after, Counter([JOKER]))

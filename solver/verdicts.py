@@ -13,11 +13,11 @@ from rummyscan.solver.mending import nearest_play, restore
 from rummyscan.solver.model import Turn
 from rummyscan.solver.plays import Position, best_play
 from rummyscan.solver.rules import Rules
-from rummyscan.solver.sets import is_run, is_set, readings, tidied
+from rummyscan.solver.sets import is_run, is_set, readings, split_into_sets, tidied
 from rummyscan.solver.steps import Step, way_to
 from rummyscan.solver.tiles import JOKER, Row, Table, Tile
 from rummyscan.solver.turns import table_faults, turn_faults
-from rummyscan.solver.words import Text, say, say_count
+from rummyscan.solver.words import Text, say, say_count, worded
 
 Part = Literal["table", "after", "rack"]
 _FIX_SECONDS = 2.0
@@ -31,6 +31,8 @@ class Doubt:
     part: Part
     spot: Spot
     others: tuple[Tile | None, ...]
+    row: Row = ()  # the tiles that it lies among
+    photo: str | None = None
 
     @property
     def question(self) -> Text:
@@ -41,7 +43,7 @@ class Doubt:
 
     def to_json(self) -> dict[str, Any]:
         others = [str(tile) for tile in self.others if tile]
-        return {"in": self.part, **self.spot.to_json(), "alternatives": others}
+        return {"in": self.part, **self.spot.to_json(), "alternatives": others, "photo": self.photo}
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,15 @@ class Move:
     rack: Row | None
     rules: Rules
     opening: bool = False
+
+    def __post_init__(self) -> None:
+        if self.after is None and (self.rack is not None or self.opening):
+            raise InputError(
+                say(
+                    "A rack or an opening belongs to a turn; "
+                    "also give the table after it (--after)."
+                )
+            )
 
     def faults(self) -> list[Fault]:
         self.rules.check_box([*self.table.tiles.elements(), *(self.rack or ())])
@@ -66,7 +77,7 @@ class Move:
 class Verdict:
     verdict: Literal["legal", "illegal", "unsure"]
     faults: tuple[Fault, ...] = ()
-    notes: tuple[Text, ...] = ()
+    notes: tuple[str, ...] = ()
     fix: tuple[Step, ...] = ()
     penalty: int = 0
     questions: tuple[Doubt, ...] = ()
@@ -79,7 +90,7 @@ class Verdict:
         return {
             "verdict": self.verdict,
             "faults": [fault.to_json() for fault in self.faults],
-            "notes": [str(note) for note in self.notes],
+            "notes": list(self.notes),
             "fix": [step.to_json() for step in self.fix],
             "penalty": self.penalty,
             "questions": [doubt.to_json() for doubt in self.questions],
@@ -89,14 +100,14 @@ class Verdict:
 def judge(move: Move, doubts: Sequence[Doubt] = (), *, tell_more: bool = False) -> Verdict:
     """With `tell_more`, also say whether more tiles could have gone down."""
     if questions := _deciding(move, doubts):
-        return Verdict("unsure", notes=tuple(d.question for d in questions), questions=questions)
+        return Verdict("unsure", notes=worded(d.question for d in questions), questions=questions)
     faults = tuple(move.faults())
     notes = list(_notes(move))
     if not faults:
-        return Verdict("legal", notes=(*notes, *(_more(move) if tell_more else ())))
+        return Verdict("legal", notes=worded([*notes, *(_more(move) if tell_more else ())]))
     penalty = move.rules.mistake_penalty if any(_is_a_misplay(f, move) for f in faults) else 0
     notes += [explain.penalty(penalty)] if penalty else []
-    return Verdict("illegal", faults, tuple(notes), _smallest_fix(move), penalty)
+    return Verdict("illegal", faults, worded(notes), _smallest_fix(move), penalty)
 
 
 def _is_a_misplay(fault: Fault, move: Move) -> bool:
@@ -158,10 +169,15 @@ def _notes(move: Move) -> Iterator[Text]:
         neat = tidied(row, move.rules)
         if ways and is_run(ways[0]) and JOKER not in row and row not in (neat, neat[::-1]):
             yield say("This run counts, but it is easier to read in order: {tiles}.", tiles=neat)
+        if not ways and (sets := split_into_sets(row, move.rules)):
+            starts = [part[0] for part in sets[1:]]
+            yield say(
+                "These are good sets that touch. Leave a space before {tiles:the}.", tiles=starts
+            )
     if move.after is not None:
         for row in move.table:
             if not is_set(row, move.rules):
-                yield say("{tiles} was not a set before this turn either.", tiles=row)
+                yield say("The row with {tiles} was not a set before this turn either.", tiles=row)
 
 
 def _more(move: Move) -> Iterator[Text]:

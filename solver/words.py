@@ -2,8 +2,9 @@
 
 import gettext
 import io
+import re
 import string
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -86,7 +87,12 @@ def say_count(one: str, many: str, count: int, /, **values: object) -> Text:
     return Text(one, {"count": count, **values}, many)
 
 
-def together(*parts: Text) -> Text:
+def worded(texts: Iterable[Text]) -> tuple[str, ...]:
+    """For answers, which give their callers plain strings."""
+    return tuple(map(str, texts))
+
+
+def together(*parts: Text | str) -> Text:
     values = {f"part{i}": part for i, part in enumerate(parts)}
     return Text(" ".join(f"{{{name}}}" for name in values), values)
 
@@ -100,21 +106,30 @@ _INKS = {
 }
 
 
-def spoken(value: object) -> str:
+def spoken(value: object, *, article: bool = False) -> str:
     """A tile, an ink or a list of them, in words."""
     if isinstance(value, Ink):
         return (_ink_names.get() or {}).get(value) or str(_INKS[value])
     if isinstance(value, Tile):
-        number, ink = value.number, value.ink
-        return str(say("{ink} {number}", ink=ink, number=number) if ink else say("joker"))
+        if value == JOKER:
+            return str(say("the joker") if article else say("joker"))
+        name = say("{ink} {number}", ink=value.ink, number=value.number)
+        # Italian drops a vowel before uno, otto and undici.
+        return re.sub(
+            r"^il (?=(1|8|11) )", "l'", str(say("the {tile}", tile=name) if article else name)
+        )
     if isinstance(value, list | tuple):
-        *first, last = (spoken(say("the joker") if v == JOKER else v) for v in value or [""])
+        *first, last = (spoken(v, article=article or v == JOKER) for v in value or [""])
         return str(say("{first} and {last}", first=", ".join(first), last=last)) if first else last
     return str(value)
 
 
 class _Wording(string.Formatter):
+    """`{tile:a}` adds English's "a" or "an", and `{tiles:the}` any language's "the"."""
+
     def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "the":
+            return spoken(value, article=True)
         if format_spec == "a":
             words = spoken(value)
             return f"{'an' if words[0] in 'aeiou' else 'a'} {words}"

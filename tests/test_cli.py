@@ -1,13 +1,16 @@
+import os
 import shlex
 import shutil
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 import rummyscan
 from rummyscan.arguments import build_parser
+from rummyscan.solver.tiles import Ink, Tile
 from tests.conftest import SAMPLES
 from training import tables
 
@@ -17,6 +20,36 @@ COMMANDS = ["serve", "scan", "suggest", "check", "restore", "score", "watch", "c
 def test_the_public_names():
     assert {"scan", "best_play", "check", "score"} <= set(rummyscan.__all__)
     assert all(callable(getattr(rummyscan, name)) for name in rummyscan.__all__)
+
+
+def test_answers_hold_plain_text_and_tiles_that_print_as_notation():
+    advice, verdict = rummyscan.advise("r1-3", "r4 k9"), rummyscan.check("r1-3", "r1-3 k9")
+    texts = [*advice.hints, advice.play.steps[0].text, *verdict.notes]
+    texts += rummyscan.score({"Ann": "", "Bo": "r1"}).working
+    assert {type(text) for text in texts} == {str}
+    assert str(rummyscan.best_play("", "r1-3").placed) == "r1 r2 r3"
+
+
+def test_a_scan_can_stand_for_a_table_or_a_rack():
+    table, rack = (rummyscan.scan(SAMPLES / f"classic-{part}.jpg") for part in ("table", "rack"))
+    play = rummyscan.best_play(table, rack)
+    assert play.placed and play.placed == rummyscan.best_play(table.table, rack.rack).placed
+    assert rummyscan.score({"Ann": "", "Bo": rack}).scores["Bo"] < 0
+    unsure = replace(table.tiles[0], confidence=0.6, alternatives=((Tile(Ink.RED, 13), 0.4),))
+    doubted = replace(table, rows=((unsure, *table.rows[0][1:]), *table.rows[1:]))
+    assert rummyscan.check(doubted).verdict == "unsure"
+
+
+def test_racks_may_follow_a_flag(cli):
+    assert cli("score", "Ann=", "--json", "Bo=r4").json["scores"] == {"Ann": 4, "Bo": -4}
+
+
+def test_a_console_without_a_minus_sign_still_shows_a_loss():
+    command = [sys.executable, "-m", "rummyscan", "score", "Ann=", "Bo=r4"]
+    ran = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert b"Bo scores -4" in ran.stdout
 
 
 def test_version(cli):
@@ -65,6 +98,7 @@ def test_every_answer_names_its_rules_and_its_doubts(cli, arguments, keys):
         (["suggest", "--table", "r1-3 | r1-3", "--rack", "r1"], "3 copies of red 1"),
         (["suggest", "--rack", "k1", "--rules", "kids"], "no black 1"),
         (["suggest", "--rack", "nowhere.jpg"], "no file nowhere.jpg"),
+        (["check", "--table", "r1-3 / k4-6"], "part sets with |"),
         (["suggest", "--rack", "."], '"."'),
         (["suggest", "--table", "r1-3"], "--rack"),
         (["suggest", "--rack", "r1", "--drawn", "r2"], "not on the rack"),

@@ -44,6 +44,11 @@ def test_every_sentence_is_translated_with_the_same_blanks(said, language):
             assert english in sentences(language)
 
 
+def test_italian_shortens_the_article_before_a_vowel(cli):
+    said = cli("suggest", "--table", "r5-7", "--rack", "r4 r8", "--language", "it").out
+    assert "il 4 rosso e l'8 rosso" in said
+
+
 @pytest.mark.parametrize(
     ("language", "expected"),
     [

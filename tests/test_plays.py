@@ -29,7 +29,8 @@ def replay(before, steps):
             assert places[step["to"]]["J"]
             places[step["to"]] -= Counter("J")
             places["aside"] += Counter("J")
-    assert not places.pop("aside")
+    spares = (names(step.tiles) for step in steps if step.kind == "set-aside")
+    assert places.pop("aside") == sum(map(Counter, spares), Counter())
     return [places[i] for i in sorted(places) if places[i]]
 
 
@@ -117,7 +118,20 @@ def test_playing_on_after_an_opening():
 def test_each_kind_of_step():
     play = best_play("r1-7 | b7 b8 J b10 | k9 b9 y9", "b4 y4 b9 r9 k1 k2")
     assert {step.kind for step in play.steps} == {"add", "split", "move", "swap-joker", "new-set"}
-    assert str(play.steps[0].text) == "Swap blue 9 for the joker in the blue run 7–10."
+    assert play.steps[0].text == "Swap blue 9 for the joker in the blue run 7–10."
+
+
+def test_a_step_names_one_set_as_it_lies_by_then():
+    assert [step.text for step in best_play("r5 b5 k5 | r5 b5 y5", "y5 k5").steps] == [
+        "Add yellow 5 to the row with red 5, blue 5 and black 5.",
+        "Add black 5 to the row with red 5, blue 5 and yellow 5.",
+    ]
+    assert best_play("r1-7", "b4 y4 r8").steps[-1].text == "Add red 8 to the red run 5–7."
+
+
+def test_no_step_puts_another_ink_in_a_run():
+    steps = best_play("r1-3 | b1-3 | k1-3", "y1 y2").steps
+    assert {step.target for step in steps} == {3, 4, 5}
 
 
 def test_choices_trade_tiles_for_work():
@@ -144,12 +158,27 @@ def test_jokers_and_the_drawn_tile_can_be_held_back():
 def test_hints_climb_to_the_simplest_play_for_children():
     advice = advise("r1-7 | g9 b9 y9", "g4 b4 r9", rules="kids")
     assert len(advice.play.placed) == 3
-    assert [str(hint) for hint in advice.hints] == [
+    assert list(advice.hints) == [
         "There is a play. Can you find it?",
         "Look at your red 9.",
         "Now look at the group of 9s.",
         "Add red 9 to the group of 9s.",
     ]
+
+
+def test_the_simplest_play_for_children_keeps_a_joker_where_it_can():
+    assert "Swap" not in advise("J r9 r8 r7", "g7 b7 r10 r6", rules="kids").hints[-1]
+
+
+def test_after_a_draw_nobody_is_told_to_draw_again():
+    notes = advise("", "r10 b10 k10 y1", opening=True, drawn="k10").notes
+    assert "waits for your next turn" in notes[0] and "30 points" in notes[1]
+    assert not any("Draw" in note for note in notes)
+
+
+def test_a_rack_that_must_discard_first_keeps_a_tile_for_that():
+    advice = advise("", "r1-4", rules=load_rules(variations=2))
+    assert (str(advice.play.placed), str(advice.give_up)) == ("r2 r3 r4", "r1")
 
 
 def test_the_first_hint_tells_only_whether_one_can_open(cli):

@@ -63,7 +63,9 @@ def test_gin(racks, ended, laid, expected):
         ({"A": "", "a": "r1"}, {}, "rename"),
         ({"A": "r1 r1", "B": "r1"}, {}, "3 copies"),
         (ROUND, {"melded": -1}, "Melded"),
-        ({"A": "", "B": "r1"}, {"rules": "gin", "ended": "A", "laid": 7}, "8 to 11"),
+        ({"A": "", "B": "r1"}, {"rules": "gin", "ended": "A", "laid": 7}, "not 7"),
+        ({"A": "", "B": "r1"}, {"rules": "gin", "ended": "Zed", "laid": 8}, "Zed"),
+        (ROUND, {"melded": 2.5}, "Melded"),
         (ROUND, {"ended": "Ann"}, "gin"),
     ],
 )
@@ -96,6 +98,16 @@ def test_the_discard_is_taken_only_if_it_helps():
     assert gin(rack, discard="y2").gin.take_discard is False
     assert gin("r1-4 k1-4 b9 y12", discard="y13").gin.take_discard is False
     assert "Take the discard" in str(gin("r1-4 k1-4 b9 y12", discard="r5").hints[-1])
+
+
+def test_leaving_the_discard_does_not_hide_that_the_rack_can_go_down():
+    advice = gin("r1-4 b5-8 k1 k9", discard="y13")
+    assert (advice.gin.take_discard, len(advice.play.placed)) == (False, 8)
+
+
+def test_the_working_of_a_shared_win_adds_up():
+    working = score({"A": "r3", "B": "k3", "C": "b4 y4"}).working
+    assert working[3:5] == ("A scores (5 − 1) ÷ 2 + 1 = +3", "B scores (5 − 1) ÷ 2 = +2")
 
 
 def test_a_gin_rack_of_the_wrong_size_is_mentioned():

@@ -67,9 +67,17 @@ def test_a_fault_speaks_to_a_child_and_points_at_its_tiles():
     }
 
 
+def test_a_gap_asks_only_for_what_its_jokers_do_not_fill():
+    assert check("r4 J r7").faults[0].message.endswith("It needs a red 6.")
+
+
+def test_sets_that_touch_are_told_to_leave_a_space():
+    assert "Leave a space before the black 5." in check("r1-3 k5-7").notes[0]
+
+
 def test_a_jumbled_run_is_legal_and_earns_a_note():
     verdict = check("y3 y5 y4")
-    assert verdict.legal and "in order" in str(verdict.notes[0])
+    assert verdict.legal and "in order" in verdict.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -82,6 +90,14 @@ def test_a_jumbled_run_is_legal_and_earns_a_note():
         ("classic", "", "r1-3 | k9 k10", None, True, ["too-short", "low-opening"]),
         ("classic", "b4-6", "b4-7 | r10-12", None, True, ["opening-touches-table"]),
         ("classic", "r5-7 J", "r5-7 | k2 b2 J", None, False, ["joker-not-swapped"]),
+        (
+            "classic",
+            "r4-6 | b4 r4 k4 | J k8 k9",
+            "r5 r6 | b4 r4 k4 r4 | J k8-10",
+            None,
+            False,
+            ["too-short", "repeated-colour"],
+        ),
         ("rummikub", "r5-7 J", "r5-7 | k2 b2 J", None, False, []),
         ("kids", "b7 b8 J b10", "J b7-10", None, False, ["joker-needs-new-set"]),
         ("gin", "", "r1-3 | k5-8", None, False, ["low-opening"]),
@@ -116,15 +132,25 @@ def test_the_examples_on_the_childrens_sheet(rules, before, after, opening):
 def test_a_low_opening_says_by_how_much_and_names_the_penalty():
     verdict = check("", "r2-5 | k4-6", opening=True)
     assert "29 points" in verdict.faults[0].message and "1 too few" in verdict.faults[0].message
-    assert verdict.penalty == 3 and "draw 3 tiles" in str(verdict.notes[0])
+    assert verdict.penalty == 3 and "draw 3 tiles" in verdict.notes[0]
     assert check("", "r1-3", rules="rummikub", opening=True).penalty == 0
     assert check("r5-7 k1", "r5-7 k1 | b1-3").penalty == 0
+
+
+def test_an_opening_fault_says_when_the_table_may_be_used():
+    assert "Next turn" in check("r5-7", "r5-8", opening=True).faults[0].message
 
 
 @pytest.mark.parametrize(
     ("before", "after", "rack", "fix"),
     [
         ("r3-5", "r3-5 r7", "r6 r7", "Add red 6 to the row with red 3 and red 4."),
+        (
+            "y6 k6 r6 J",
+            "y6 k6 r6 | J J b4",
+            "b4 J",
+            "Put these in this order: blue 4, the joker and the joker.",
+        ),
         ("r3-5", "r3-5 r7", "r7", "Take red 7 back to the rack."),
         (
             "r11-13",
@@ -141,7 +167,7 @@ def test_a_low_opening_says_by_how_much_and_names_the_penalty():
     ],
 )
 def test_the_smallest_fix(before, after, rack, fix):
-    assert [str(step.text) for step in check(before, after, rack).fix] == [fix]
+    assert [step.text for step in check(before, after, rack).fix] == [fix]
 
 
 def test_on_request_it_says_whether_more_could_have_gone_down():
@@ -158,7 +184,7 @@ def test_a_verdict_that_hangs_on_an_unsure_tile_asks_about_it():
     move = Move(parse_table("r1-3"), parse_table("r1-3 y4"), None, load_rules())
     verdict = judge(move, [doubt(0, 3, "y4", "r4")])
     assert (verdict.verdict, verdict.faults, verdict.penalty) == ("unsure", (), 0)
-    assert str(verdict.notes[0]) == "Is that a yellow 4, or a red 4?"
+    assert verdict.notes[0] == "Is that a yellow 4, or a red 4?"
     assert judge(move, [doubt(0, 3, "y4", "y5")]).verdict == "illegal"
 
 
@@ -216,6 +242,7 @@ def test_restore_moves_the_fewest_tiles_and_names_what_fits_nowhere():
     assert rows_of(restored.table) == ["k1 k2 k3 k4 k5 k6", "k9 b9 y9", "r3 r4 r5"]
     assert restored.left_over == parse_tiles("b2")
     assert [written(step.tiles) for step in restored.steps] == ["b2", "r5"]
+    assert restored.steps[0].text == "Set blue 2 aside."
 
 
 def test_restore_mends_any_mess_in_no_more_moves_than_made_it():

@@ -24,8 +24,12 @@ class Tip:
     code: str
     text: Text
 
+    @property
+    def message(self) -> str:
+        return str(self.text)
+
     def to_json(self) -> dict[str, str]:
-        return {"code": self.code, "message": str(self.text)}
+        return {"code": self.code, "message": self.message}
 
 
 TOO_DARK = Tip("too-dark", say("The picture is too dark. Turn on a light."))

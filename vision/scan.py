@@ -9,7 +9,7 @@ import numpy as np
 
 from rummyscan.solver.errors import InputError
 from rummyscan.solver.faults import Spot
-from rummyscan.solver.tiles import Row, Table, Tile
+from rummyscan.solver.tiles import Table, Tile, Tiles
 from rummyscan.solver.verdicts import Doubt, Part
 from rummyscan.solver.words import say, together
 from rummyscan.vision.arrays import Array
@@ -81,6 +81,11 @@ class Scan:
     size: tuple[int, int]
     advice: tuple[Tip, ...] = ()
     colours: str | None = None  # the inks seen, when they are not those of the rules
+    photo: str | None = None  # the file, if it was one
+
+    @property
+    def name(self) -> str:
+        return self.photo or str(say("that photo"))
 
     @property
     def tiles(self) -> SeenRow:
@@ -93,11 +98,11 @@ class Scan:
 
     @property
     def table(self) -> Table:
-        return as_table(self.rows_at("table"))
+        return Table([seen.tile for seen in row] for row in self.rows_at("table"))
 
     @property
-    def rack(self) -> Row:
-        return tuple(seen.tile for row in self.rows_at("rack") for seen in row)
+    def rack(self) -> Tiles:
+        return Tiles(seen.tile for row in self.rows_at("rack") for seen in row)
 
     def rows_at(self, place: Place) -> list[SeenRow]:
         return [row for row in self.rows if row[0].place == place]
@@ -129,6 +134,20 @@ class Scan:
                 beyond.append(row)
         return tuple(seen for row in self.rows if row not in beyond for seen in row)
 
+    def doubts_in(self, rows: Iterable[SeenRow], part: Part) -> list[Doubt]:
+        return [
+            Doubt(
+                part,
+                Spot(seen.tile, i, k),
+                seen.other_readings,
+                tuple(s.tile for s in row),
+                self.photo,
+            )
+            for i, row in enumerate(rows)
+            for k, seen in enumerate(row)
+            if seen.unsure
+        ]
+
     def to_json(self) -> dict[str, Any]:
         return {
             "tiles": [tile.to_json() for tile in self.tiles],
@@ -137,16 +156,3 @@ class Scan:
             "advice": [tip.to_json() for tip in self.advice],
             "colours": self.colours,
         }
-
-
-def as_table(rows: Iterable[SeenRow]) -> Table:
-    return Table([seen.tile for seen in row] for row in rows)
-
-
-def doubts_in(rows: Iterable[SeenRow], part: Part) -> list[Doubt]:
-    return [
-        Doubt(part, Spot(seen.tile, i, k), seen.other_readings)
-        for i, row in enumerate(rows)
-        for k, seen in enumerate(row)
-        if seen.unsure
-    ]

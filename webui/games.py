@@ -81,7 +81,7 @@ class Game:
                 raise InputError(
                     say("Give each player a whole number, {most} at most.", most=MOST_POINTS)
                 )
-            notes = (say("The pool ran out, so the round is void."),) if void else ()
+            notes = (str(say("The pool ran out, so the round is void.")),) if void else ()
             score = Score(dict(zip(self.players, points, strict=True)), (), (), notes)
             return {"void": True} if void else {"adjust": points}, score
         if (out := form.optional("out", int)) is not None and self.rules.is_for_children:

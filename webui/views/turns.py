@@ -82,7 +82,7 @@ def suggest() -> ResponseReturnValue:
         **_play(advice.play),
         "rules": rules.name,
         "choices": [_play(play) for play in advice.choices],
-        "hints": [str(hint) for hint in advice.hints],
+        "hints": advice.hints,
     }
 
 
