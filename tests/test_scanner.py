@@ -7,7 +7,7 @@ import pytest
 from rummyscan import check, load_rules, scan
 from rummyscan.solver.notation import parse_table, parse_tile, parse_tiles
 from rummyscan.solver.tiles import in_order, names
-from rummyscan.vision import beliefs, evidence, rows, tesseract
+from rummyscan.vision import beliefs, evidence, rows, scanner, tesseract
 from rummyscan.vision.photos import Photo
 from rummyscan.vision.scanner import scan_photo, sight
 from tests.conftest import ROOT, SAMPLES, rows_of
@@ -98,6 +98,18 @@ def test_rows_facing_any_seat_curved_or_touching():
 def test_a_set_spread_out_is_one_row_but_strays_are_not_forced_into_one():
     result = read(shoot([row("r4-7", (0, -3), gap=0.8), row("k1 b5 y9", (0, 3), gap=0.8)]))
     assert [len(tiles) for tiles in result.rows] == [4, 1, 1, 1]
+
+
+@pytest.mark.parametrize("missed", [0, 2])
+def test_a_tile_that_the_detector_misses_in_a_row_is_reported_as_unsure(monkeypatch, missed):
+    scene, detect = tables.table_photo(parse_table("r3-7")), scanner.detect
+    spot = scene.labels[missed].numeral
+    monkeypatch.setattr(
+        scanner, "detect", lambda p: [f for f in detect(p) if math.dist(f.numeral, spot) > 25]
+    )
+    result = read(scene)
+    assert result.table == parse_table("r3-7")
+    assert [str(seen.tile) for seen in result.tiles if seen.unsure] == [scene.labels[missed].tile]
 
 
 def test_a_whole_game_with_a_pool_a_discard_and_two_racks(cli, photo_of):

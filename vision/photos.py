@@ -14,7 +14,7 @@ from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 from rummyscan.solver.errors import InputError
 from rummyscan.solver.files import cannot_read
 from rummyscan.solver.words import Text, say
-from rummyscan.vision.arrays import Picture
+from rummyscan.vision.arrays import Array, Picture
 
 LARGEST_FILE = 200 * 1024 * 1024
 # Only JPEG can be decoded small; anything else must fit in memory whole.
@@ -31,6 +31,7 @@ if Image.MAX_IMAGE_PIXELS:
 class Photo:
     picture: Picture
     size: tuple[int, int]  # width and height of the upright original
+    palette: Array | None = None  # its only RGB colours, if it was saved with so few
 
     @classmethod
     def of(cls, picture: Picture) -> "Photo":
@@ -105,6 +106,10 @@ def _develop(image: Image.Image) -> Photo:
     shrink = max(1, max(image.size) // WORKING_SIDE)
     image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
     image.load()
+    palette = None
+    if image.mode == "P":
+        used = np.flatnonzero(image.histogram())
+        palette = np.resize(np.array(image.getpalette()), (256, 3))[used]
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):
         image = image.point(lambda value: value / 256).convert("L")
@@ -115,7 +120,7 @@ def _develop(image: Image.Image) -> Photo:
         image = image.reduce(factor)
     if image.mode == "RGBA":
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-    return Photo(np.asarray(_in_srgb(image, profile)), (width, height))
+    return Photo(np.asarray(_in_srgb(image, profile)), (width, height), palette)
 
 
 def _in_srgb(image: Image.Image, embedded: bytes | None) -> Image.Image:

@@ -38,6 +38,9 @@ GLARE = Tip("glare", say("Glare hides some tiles. Move the lamp or the camera a 
 TOO_FAR = Tip("too-far", say("The tiles are too small. Bring the camera closer."))
 TOO_LOW = Tip("too-low", say("The camera is too low. Raise it to look down on the table."))
 MIRRORED = Tip("mirrored", say("The picture is mirrored, so it was read the other way round."))
+FEW_COLOURS = Tip(
+    "few-colours", say("This picture was saved with few colours. Use the original photo.")
+)
 OTHER_RACK = Tip("other-rack", say("Tiles that face another seat were left out."))
 
 

@@ -27,6 +27,7 @@ class Sighting:
     faces: Array  # log-probabilities given that it is a tile: [as found, turned over] × face
     presence: float  # logit that it is a tile at all
     inks: Array  # the chance of each ink
+    surest: float = 1.0  # the most confidence that the picture allows, whatever the rules add
 
     @property
     def upright(self) -> float:
@@ -55,12 +56,12 @@ def read_crops(crops: Array) -> Array:
 
 def read(picture: Picture, finds: list[Find], profile: Profile | None) -> list[Sighting]:
     cropper = Cropper(picture)
-    sightings = _read_finds(cropper, finds, profile)
+    sightings = read_finds(cropper, finds, profile)
     refused = [s.find.sideways() for s in sightings if s.find.heat > 0.4 and s.presence < 0]
-    return sightings + _read_finds(cropper, refused, profile)
+    return sightings + read_finds(cropper, refused, profile)
 
 
-def _read_finds(cropper: Cropper, finds: list[Find], profile: Profile | None) -> list[Sighting]:
+def read_finds(cropper: Cropper, finds: list[Find], profile: Profile | None) -> list[Sighting]:
     if not finds:
         return []
     crops = np.stack([cropper.crop(find.numeral, find.across, find.down) for find in finds])

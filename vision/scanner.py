@@ -8,7 +8,16 @@ import numpy as np
 from rummyscan.solver.errors import InputError
 from rummyscan.solver.rules import Rules
 from rummyscan.solver.words import say
-from rummyscan.vision import beliefs, evidence, other_inks, presence, quality, reader, rows
+from rummyscan.vision import (
+    beliefs,
+    evidence,
+    few_colours,
+    other_inks,
+    presence,
+    quality,
+    reader,
+    rows,
+)
 from rummyscan.vision.arrays import Picture
 from rummyscan.vision.detector import detect
 from rummyscan.vision.evidence import Beliefs, likeliest
@@ -18,6 +27,7 @@ from rummyscan.vision.photos import Photo
 from rummyscan.vision.places import Placed, place_rows
 from rummyscan.vision.profile import Profile
 from rummyscan.vision.reader import Sighting
+from rummyscan.vision.row_ends import overlooked
 from rummyscan.vision.scan import SURE, Scan, SeenTile
 
 MOST_TILES = 500
@@ -27,7 +37,8 @@ def sight(photo: Photo, profile: Profile | None = None) -> tuple[list[Sighting],
     """The tiles in a photo, and whether they had to be read in a mirror."""
 
     def tiles_in(picture: Picture) -> list[Sighting]:
-        return presence.likely_tiles(reader.read(picture, detect(picture), profile))
+        tiles = presence.likely_tiles(reader.read(picture, detect(picture), profile))
+        return tiles + overlooked(picture, tiles, profile)
 
     sightings = tiles_in(photo.picture)
     if mirrored := reader.look_mirrored(sightings):
@@ -54,6 +65,9 @@ def scan_photo(
     if not sightings:
         return Scan((), photo.size, tuple(quality.tips_without_tiles(photo.picture)))
     beliefs.name_inks(sightings, rules, profile)
+    lost = "" if photo.palette is None else few_colours.lost_inks(photo.palette, rules)
+    if lost:
+        few_colours.allow_for(lost, sightings, rules)
     chains = [rows.in_reading_order(chain) for chain in rows.chains(sightings)]
     if second_opinion:
         beliefs.ask_tesseract(chains)
@@ -81,6 +95,7 @@ def scan_photo(
     flat = [sighting for p in shown if p.place != "rack" for sighting in p.row]
     tips = quality.tips_for(quality.measure(sightings, flat))
     tips += [quality.MIRRORED] if mirrored else []
+    tips += [quality.FEW_COLOURS] if lost else []
     if not every_rack and any(p.hidden and p.place == "rack" for p in placed):
         tips.append(quality.OTHER_RACK)
     tips += [other_inks.offer(colours, rules)] if colours else []
@@ -132,7 +147,7 @@ def _seen(sighting: Sighting, placed: Placed, alone: Beliefs, final: Beliefs) ->
     return SeenTile(
         tile,
         tuple(map(tuple, sighting.find.corners)),
-        chance * is_tile,
+        min(chance * is_tile, sighting.surest),
         tuple((other, chance * is_tile) for other, chance in others),
         placed.place,
         is_tile,
