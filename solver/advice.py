@@ -14,6 +14,7 @@ from rummyscan.solver.gin import GinAdvice, advise_gin
 from rummyscan.solver.plays import Play, Position, best_play, choices, simplest_play
 from rummyscan.solver.steps import set_name
 from rummyscan.solver.tiles import JOKER, Row, Tile, written
+from rummyscan.solver.turns import turn_faults
 from rummyscan.solver.words import Text, say, say_count, together, worded
 
 
@@ -129,6 +130,8 @@ def advise(
         notes.append(explain.after_a_draw(rules) if waits else explain.without_a_play(rules))
         if held[JOKER] and keep_jokers:
             notes.append(say("Your jokers were kept back."))
+    elif not position.table and turn_faults(position.table, play.table, None, rules, opening=True):
+        notes.append(together(say("As a first play, this is too low."), explain.opening(rules)))
     left: Row = tuple((Counter(position.rack) - Counter(play.placed)).elements())
     gives_back = rules.turn_start == "play" and rules.no_play == "draw-and-give-back"
     give_up = None

@@ -107,6 +107,11 @@ def test_a_row_that_is_no_set_is_left_alone():
     assert (advice.play.steps[0].target, names(advice.play.placed)) == (1, ["r4"])
 
 
+def test_a_play_too_low_to_open_an_empty_table_comes_with_a_warning():
+    assert "too low" in advise("", "r1-3").notes[0]
+    assert not advise("", "r10-12").notes and not advise("k1-3", "r1-3").notes
+
+
 def test_playing_on_after_an_opening():
     rules = load_rules(play_on_after_opening=True)
     assert len(best_play("b4-6", "r10-12 b7", rules=rules, opening=True).placed) == 4

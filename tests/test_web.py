@@ -170,11 +170,11 @@ def test_with_phones_on_every_request_needs_the_secret(client):
     client.put("/api/phones", json={"on": True})
     secret = client.application.extensions["household"].secret
     assert f"http://127.0.0.2:80/join?secret={secret}" in client.get("/phones").text
-    for path in ("/", "/static/page.css", "/api/table", "/nowhere", "/?secret=é"):
+    for path in ("/", "/static/page.css", "/api/shared", "/nowhere", "/?secret=é"):
         assert phone.get(path).status_code == 401
         assert client.application.test_client().get(path).status_code == 401
     assert phone.get(f"/join?secret={secret}").location == "/join"
-    assert phone.get("/api/table").status_code == 200
+    assert phone.get("/api/shared").status_code == 200
     assert phone.put("/api/phones", json={"on": False}).status_code == 403
 
 
@@ -188,8 +188,8 @@ def test_lan_prints_a_secret_that_survives_a_restart_and_big_requests_are_refuse
         secret = server.secret
         server.kill()
         server.start()
-        assert status("GET", "/api/table") == 401
-        assert status("GET", f"/api/table?secret={secret}") == 200
+        assert status("GET", "/api/shared") == 401
+        assert status("GET", f"/api/shared?secret={secret}") == 200
         assert status("POST", "/api/scan", {"Content-Length": str(LARGEST_REQUEST + 1)}) == 413
 
 
@@ -226,7 +226,8 @@ SOUND_REQUESTS = {
     "POST games/1/rounds": {**ROUND, "after": None},
     "PUT games/1/rounds/1": {"adjust": [1, 2]},
     "POST seats": {"name": "Bo"},
-    "PUT table": {"table": "r1-3"},
+    "PUT shared/table": {"table": "r1-4", "doubts": [DOUBT]},
+    "PUT shared/referee": {"table": "r1-3", "count": 2, "current": 1, "opened": [True, False]},
     "PUT rules": {"rules": "classic", "settings": {"timer": 5}, "variations": ["no-jokers"]},
     "PUT profile": {"profile": None},
 }

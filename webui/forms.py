@@ -7,12 +7,16 @@ from typing import Any, TypeVar
 from flask import request
 
 from rummyscan.solver.errors import InputError, quoted
+from rummyscan.solver.faults import Spot
 from rummyscan.solver.notation import parse_table, parse_tile, parse_tiles
-from rummyscan.solver.tiles import Row, Table, Tile
+from rummyscan.solver.tiles import JOKER, Row, Table, Tile
+from rummyscan.solver.verdicts import Doubt, Part
 from rummyscan.solver.words import say
 
 LARGEST_JSON = 256 * 1024
 Kind = TypeVar("Kind")
+_PARTS: dict[str, Part] = {"table": "table", "after": "after", "rack": "rack"}
+_MOST_DOUBTS = 200
 
 
 class Form:
@@ -65,6 +69,17 @@ class Form:
 
     def tile(self, name: str) -> Tile | None:
         return parse_tile(text) if (text := self.optional(name, str)) else None
+
+    def doubts(self) -> list[Doubt]:
+        return [_doubt(Form(fields)) for fields in self.items("doubts", dict)[:_MOST_DOUBTS]]
+
+
+def _doubt(form: Form) -> Doubt:
+    part, others = _PARTS.get(form.need("in", str)), form.need("others", list)[:5]
+    if not part or not all(other is None or isinstance(other, str) for other in others):
+        raise wrong("doubts")
+    spot = Spot(form.tile("tile") or JOKER, form.need("row", int), form.need("index", int))
+    return Doubt(part, spot, tuple(parse_tile(other) if other else None for other in others))
 
 
 def wrong(name: str) -> InputError:

@@ -65,6 +65,15 @@ class Game:
         return leaders(dict(zip(self.players, self.totals, strict=True)), self.target)
 
     @property
+    def played(self) -> int:
+        """How many rounds there have been, not counting adjustments."""
+        return sum("adjust" not in played.entry for played in self.rounds)
+
+    @property
+    def for_referee(self) -> dict[str, Any]:
+        return {"players": self.players, "round": f"{self.id}/{self.played}"}
+
+    @property
     def labelled_rounds(self) -> list[tuple[Text, Round]]:
         numbers = accumulate(int("adjust" not in played.entry) for played in self.rounds)
         return [
@@ -142,7 +151,7 @@ class Games:
             again = "UPDATE rounds SET entry = ?, scores = ? WHERE game = ? AND key = ?"
             if database.execute(again, (*_columns(game, form), game.id, key)).rowcount:
                 return
-            if after is not None and after < len(game.rounds):
+            if after is not None and after < game.played:
                 raise ConflictError(
                     say("Someone has just saved a round; check the scores before saving this too.")
                 )

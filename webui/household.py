@@ -3,9 +3,9 @@
 import secrets
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cached_property
-from typing import Any
 
 from flask import current_app
 
@@ -14,6 +14,8 @@ from rummyscan.solver.rules import Rules
 from rummyscan.solver.words import Text
 from rummyscan.vision.profile import Profile
 from rummyscan.vision.steady import Steadier
+from rummyscan.webui.games import Game, Games, GoneError
+from rummyscan.webui.sharing import Shared
 from rummyscan.webui.store import StorageError, Store
 
 MOST_CAMERAS, MOST_SEATS = 8, 50
@@ -28,7 +30,7 @@ class Household:
         self.store, self._listen = store, listen
         self.warning: Text | None = None
         self.addresses: list[str] | None = None  # None while phones are off
-        self.table: dict[str, Any] = {"version": "", "table": ""}
+        self.shared = Shared()
         self._cameras: dict[str, Steadier] = {}
         self._lock = threading.RLock()
         try:
@@ -60,9 +62,11 @@ class Household:
         self._remember("rules", asdict(rules))
 
     @property
-    def game(self) -> int | None:
-        """The stored game that was last started or resumed."""
-        return self._settings.get("game")
+    def game(self) -> Game | None:
+        """The stored game that was last started or resumed, if it can still be read."""
+        with suppress(KeyError, GoneError, StorageError):
+            return Games(self.store).get(self._settings["game"])
+        return None
 
     def play(self, game: int, rules: Rules) -> None:
         self.choose(rules)
@@ -109,10 +113,6 @@ class Household:
             token = token if token and token in self.seats else secrets.token_urlsafe(16)
             self._remember("seats", dict([*(self.seats | {token: name}).items()][-MOST_SEATS:]))
             return token
-
-    def share_table(self, table: str) -> None:
-        if table != self.table["table"] or not self.table["version"]:
-            self.table = {"version": secrets.token_hex(8), "table": table}
 
     def camera(self, name: str) -> Steadier:
         with self._lock:

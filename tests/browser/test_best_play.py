@@ -144,6 +144,53 @@ def test_one_photo_can_show_both_the_table_and_the_rack(page, photo_of):
     expect(page.locator("#table .mask")).to_have_count(6)
 
 
+def test_hints_stay_hints_through_a_reload_and_end_with_the_turn(page):
+    visit(page, "/play")
+    page.get_by_label("Only a hint").check()
+    type_tiles(page.locator("#table"), "r2-4")
+    type_tiles(page.locator("#rack"), "r5 k1")
+    page.reload()
+    expect(page.locator(".hint")).to_have_count(1)
+    expect(page.locator("#headline")).to_have_count(0)
+    press(page, "End my turn")
+    expect(page.locator("#answer")).to_be_empty()
+
+
+def test_going_out_leads_to_the_scores_and_can_be_undone(page):
+    visit(page, "/play")
+    type_tiles(page.locator("#table"), "r2-4")
+    type_tiles(page.locator("#rack"), "r5")
+    press(page, "I played this")
+    expect(page.locator("#answer").get_by_role("link", name="Scores")).to_be_visible()
+    for part in ("table", "rack"):
+        press(page.locator(f"#{part}"), "Undo")
+    expect(page.locator("#headline")).to_contain_text("Lay 1 tile")
+
+
+def test_a_gin_turn_takes_and_discards(page):
+    visit(page, "/play", "gin")
+    type_tiles(page.locator("#rack"), "r1-3 k5 k6 b9 b10 y13 y7 r12")
+    press(page, "Discard on offer")
+    page.locator("dialog [data-tile=k7]").click()
+    expect(page.locator("#answer")).to_contain_text("Take the discard")
+    press(page, "I played this")
+    press(page.locator("#rack"), "Show")
+    expect(page.locator("#rack .felt .tile")).to_have_count(10)
+    expect(page.locator("#rack .felt [data-tile=k7]")).to_have_count(1)
+
+
+def test_a_photo_in_the_wrong_place_is_mentioned_and_can_be_undone(page):
+    visit(page, "/play")
+    table, rack = page.locator("#table"), page.locator("#rack")
+    type_tiles(table, "r2-4")
+    upload(table, SAMPLES / "classic-rack.jpg")
+    expect(table).to_contain_text("shows only a rack")
+    press(table, "Undo")
+    expect_rows(table, "r2 r3 r4")
+    upload(rack, SAMPLES / "classic-table.jpg")
+    expect(rack).to_contain_text("looks like the table")
+
+
 def test_bad_input_gets_a_message(page, tmp_path, photo_of):
     visit(page, "/play")
     table = page.locator("#table")
@@ -231,6 +278,20 @@ def test_a_play_found_from_a_hint_leaves_the_rack_too(page, camera):
     expect(page.locator(".hint")).to_contain_text("There is a play")
     camera(scene("r1-3 | k9 b9 y9 r9"))
     expect_rows(page.locator("#rack"), "k1")
+
+
+def test_an_opponents_tile_does_not_leave_a_hidden_rack(page, camera):
+    visit(page, "/play")
+    camera(scene("r1-3 | k9 b9 y9"))
+    start_webcam(page)
+    expect_rows(page.locator("#table"), "r1 r2 r3 | k9 b9 y9")
+    type_tiles(page.locator("#rack"), "r9 k1")
+    expect(page.locator("#headline")).to_be_visible()
+    press(page, "Hide")
+    camera(scene("r1-3 | k9 b9 y9 r9"))
+    expect_rows(page.locator("#table"), "r1 r2 r3 | k9 b9 y9 r9")
+    wait_frames(page, 3)
+    expect(page.locator("#rack .face-down")).to_have_count(2)
 
 
 def test_corrections_survive_later_frames_and_an_unplugged_camera(page, camera):

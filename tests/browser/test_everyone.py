@@ -47,6 +47,50 @@ def test_a_phone_joins_with_the_secret_and_shares_the_table_but_not_the_rack(new
     expect(phone.locator("header .chip")).to_contain_text("Bo")
 
 
+@pytest.fixture
+def pair(new_page):
+    """A laptop, and a phone that has joined it."""
+    laptop, phone = new_page(), new_page(**PHONE)
+    visit(laptop, "/phones")
+    press(laptop, "Use phones")
+    expect(laptop.get_by_role("button", name="Switch phones off")).to_be_visible()
+    secret = next(c["value"] for c in laptop.context.cookies() if c["name"] == SECRET_COOKIE)
+    phone.goto(f"/play?secret={secret}")
+    return laptop, phone
+
+
+def test_a_phone_referees_the_same_round_as_the_laptop(pair):
+    laptop, phone = pair
+    laptop.goto("/check")
+    press(laptop, "Empty")
+    type_tiles(laptop.locator("#after"), "r10-12")
+    press(laptop, "Done")
+    expect_rows(phone.locator("#table"), "r10 r11 r12")
+    phone.goto("/check")
+    expect(phone.locator("#whose-turn")).to_contain_text("Player 2")
+    type_tiles(phone.locator("#after"), "r10-12 | k1-3")
+    press(phone, "Done")
+    expect(phone.locator("#verdict")).to_contain_text("makes 6 points")
+    type_tiles(phone.locator("#after"), "r10-12 | k11-13")
+    press(phone, "Done")
+    expect_rows(laptop.locator("#before"), "r10 r11 r12 | k11 k12 k13")
+    expect(laptop.locator("#whose-turn")).to_contain_text("Player 1")
+    phone.goto("/play")
+    expect_rows(phone.locator("#table"), "r10 r11 r12 | k11 k12 k13")
+    press(laptop, "New round")
+    press(laptop.locator("dialog"), "New round")
+    expect(phone.locator("#table .tile")).to_have_count(0)
+
+
+def test_a_phone_hears_of_doubts_and_of_another_game(pair):
+    laptop, phone = pair
+    doubt = {"in": "table", "tile": "y5", "row": 0, "index": 2, "others": ["r5"]}
+    laptop.request.put("/api/shared/table", data={"table": "r3 r4 y5", "doubts": [doubt]})
+    expect(phone.get_by_role("button", name="It is: red 5")).to_be_visible()
+    visit(laptop, "/play", "kids")
+    expect(phone.locator("header .chip")).to_have_text("Rummy for kids")
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_every_page_fits_a_phone_and_passes_axe(new_page, scheme):
     page = new_page(color_scheme=scheme, **PHONE)
@@ -70,12 +114,15 @@ def test_every_page_fits_a_phone_and_passes_axe(new_page, scheme):
     press(page, "Done")
     expect(page.locator(".fault")).to_be_visible()
     audit()
-    new_game(page, ["Ann", "Bo"])
-    start_round(page, "Ann")
-    give_rack(page, "Bo", "r4")
+    names = ["Anne-Charlotte", "Maximilien", "Zoë", "Jean-Baptiste"]
+    new_game(page, names)
+    start_round(page, names[0])
+    for name, rack in zip(names[1:], ["r9-13", "k9-13", "b9-13"], strict=True):
+        give_rack(page, name, rack)
     audit()
     press(page, "Save the round")
     expect(page.locator(".chart")).to_be_visible()
+    assert page.locator(".scrolls").evaluate("grid => grid.scrollWidth <= grid.clientWidth")
     audit()
     for path in ("/", "/game", "/scores", "/calibrate", "/phones", "/join", "/nowhere"):
         page.goto(path)

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import expect_rows, press, start_webcam, type_tiles, upload, visit
+from tests.browser.test_scores import give_rack, new_game, start_round
 from tests.games import kids_table
 from training import tables
 
@@ -85,6 +86,49 @@ def test_who_has_opened_changes_in_one_tap(page):
     press(page, "Player 2")
     press(page, "Done")
     expect(page.locator("#verdict")).to_contain_text("Well played, Player 2!")
+
+
+def test_a_double_tap_does_not_reach_the_next_players_turn(page):
+    visit(page, "/check")
+    type_tiles(page.locator("#before"), "r3-5")
+    type_tiles(page.locator("#after"), "r3-6")
+    page.locator("#done").click()
+    expect(page.locator("#verdict")).to_contain_text("Well played, Player 1!")
+    box = page.locator("#done").bounding_box()
+    page.mouse.move(box["x"] + 9, box["y"] + 9)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.locator("#drew").dblclick()
+    expect(page.locator("#verdict")).to_have_text("Player 2 drew a tile.")
+    expect(page.locator("#whose-turn")).to_contain_text("Player 1")
+
+
+def test_a_draw_before_any_table_leaves_nobody_unopened(page):
+    visit(page, "/check")
+    press(page, "I drew")
+    type_tiles(page.locator("#after"), "r10-12")
+    expect(page.get_by_role("button", name="Player 2: opened")).to_be_visible()
+    press(page, "Done")
+    expect(page.locator("#verdict")).to_contain_text("Every row is a set")
+    type_tiles(page.locator("#after"), "r10-13")
+    page.reload()
+    press(page, "Done")
+    expect(page.locator("#verdict")).to_contain_text("Well played, Player 2!")
+
+
+def test_a_scored_round_is_no_measure_for_the_next(page, new_page):
+    new_game(page, ["Ann", "Bo"])
+    scores = new_page()
+    scores.goto(page.url)
+    page.goto("/check")
+    type_tiles(page.locator("#before"), "r3-5")
+    start_round(scores, "Ann")
+    give_rack(scores, "Bo", "r4")
+    press(scores, "Save the round")
+    expect(page.locator("#before .tile")).to_have_count(0)
+    type_tiles(page.locator("#after"), "b10-12")
+    press(page, "Done")
+    expect(page.locator(".verdict.legal")).to_be_visible()
 
 
 def test_the_timer_gives_the_verdict_and_stops_when_nobody_plays(page, camera):

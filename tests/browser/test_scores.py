@@ -76,14 +76,23 @@ def test_three_rounds_survive_a_killed_server(page, server, shared):
     expect(page.locator(".chart > svg polyline")).to_have_count(3)
 
 
-def test_a_half_entered_round_survives_a_reload(page):
+def test_a_half_entered_round_survives_a_slip_an_adjustment_and_a_reload(page):
     new_game(page, ["Ann", "Bo", "Cy"])
     start_round(page, "Ann")
     give_rack(page, "Bo", "r4 k9")
+    press(page, "Cancel")
+    press(page.locator("dialog"), "Cancel")
+    press(page, "Adjust points")
+    page.get_by_label("Ann").fill("1.5")
+    press(page, "Save")
+    expect(page.locator("#round")).to_contain_text("whole numbers")
+    page.get_by_label("Ann").fill("1")
+    press(page, "Save")
+    expect_totals(page, 1, 0, 0)
     page.reload()
     give_rack(page, "Cy", "b1")
     press(page, "Save the round")
-    expect_totals(page, 14, -13, -1)
+    expect_totals(page, 15, -13, -1)
     press(page, "Score a round")
     expect(page.locator("#round [aria-pressed=true]")).to_have_count(0)
 

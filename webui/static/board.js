@@ -2,7 +2,7 @@
 import { ask, button, facts, fill, make, newestOnly, reporting, say, tell } from "./core.js";
 import { editTile, gatherTiles, question, typeTiles } from "./editing.js";
 import { acceptDrops, apart, crop, drawn, drawReadings, photoButton, sendPhoto } from "./pictures.js";
-import { Position, scannedRows, typedRows, withoutPicture } from "./position.js";
+import { notatedRows, Position, scannedRows, withoutPicture } from "./position.js";
 import { tile, tileName } from "./tiles.js";
 
 /** Fires "change" when its tiles change, and "scan" with each photo's whole reading. */
@@ -90,15 +90,22 @@ export class Board extends EventTarget {
 
   useScan(scan, canvas, wanted = null, source = "user") {
     const rows = this.#rowsOf(scan, wanted);
-    const beyond = this.isRack && !wanted ? scan.tiles.length - rows.flat().length : 0;
-    const leftOut = beyond && { message: say("Tiles beyond the rack, left out: {count}", { count: beyond }) };
+    const warning = !wanted && this.#warningAbout(scan, rows);
     this.show(rows, {
       canvas,
       size: scan.size,
-      advice: [...scan.advice, leftOut].filter(Boolean),
+      advice: warning ? [...scan.advice, { message: warning }] : scan.advice,
       colours: scan.colours,
       source,
     });
+  }
+
+  #warningAbout(scan, rows) {
+    if (!this.isRack) return !rows.length && say("This photo shows only a rack, so the table is empty.");
+    const count = scan.tiles.length - rows.flat().length;
+    if (count) return say("Tiles beyond the rack, left out: {count}", { count });
+    const laidOut = scan.sets.filter((set) => set.length > 2 && scan.tiles[set[0]].place === "table");
+    return laidOut.length > 3 && say("This looks like the table, not a rack.");
   }
 
   /** Take a steady frame of a video. Corrections stay. */
@@ -117,7 +124,9 @@ export class Board extends EventTarget {
 
   show(rows, { canvas = null, size = null, advice = [], colours = null, source = "user" } = {}) {
     if (this.isRack && rows.length) rows = [rows.flat()];
-    this.position.replace(rows, { undoable: !canvas && !this.#canvas && source === "user" });
+    // A hidden rack may be the last player's, so the next one must not undo their way to it.
+    const undoable = source === "turn" || (source === "user" && !this.concealed);
+    this.position.replace(rows, { undoable });
     this.#usePicture(canvas, size);
     this.advise(advice, colours);
     this.#changed(source, true);
@@ -133,26 +142,34 @@ export class Board extends EventTarget {
   }
 
   showTyped(text, source) {
-    this.show(
-      typedRows(
-        text
-          .split("|")
-          .map((row) => row.split(" ").filter(Boolean))
-          .filter((row) => row.length),
-      ),
-      { source },
-    );
+    this.show(notatedRows(text), { source });
+  }
+
+  /** For other devices, which must doubt the same tiles. */
+  toShare() {
+    return { table: this.given ? String(this.position) : null, doubts: this.doubts("table") };
+  }
+
+  useShared({ table, doubts }) {
+    const mine = this.toShare();
+    if (table === mine.table && doubts.length === mine.doubts.length) return;
+    if (table === null) return this.clear("shared");
+    const rows = notatedRows(table);
+    for (const { row, index, others } of doubts)
+      Object.assign(rows[row]?.[index] ?? {}, { unsure: true, others });
+    this.show(rows, { source: "shared" });
   }
 
   /** Become a copy of another board, with its doubts but not its picture. */
-  copy(board) {
-    this.show(withoutPicture(board.position.sets), { source: "page" });
+  copy(board, source = "page") {
+    this.show(withoutPicture(board.position.sets), { source });
   }
 
-  clear() {
-    this.show([], { source: "page" });
-    this.given = false;
-    this.render();
+  clear(source = "page") {
+    this.position.replace([], { undoable: false });
+    [this.#canvas, this.given] = [null, false];
+    this.advise([]);
+    this.#changed(source, true);
   }
 
   setVideo(video) {
@@ -325,6 +342,7 @@ export class Board extends EventTarget {
     };
     const undo = () => {
       this.position.undo();
+      if (!this.#video && !this.position.rows.flat().some((piece) => piece.corners)) this.#canvas = null;
       this.#changed("user");
     };
     return make(

@@ -24,7 +24,9 @@ export async function sendPhoto(path, file, query = {}) {
   if (bitmap) {
     const canvas = drawn(bitmap, bitmap.width, bitmap.height);
     bitmap.close();
-    return [await ask("POST", path, file.size < SMALL_FILE ? file : await asJpeg(canvas), query), canvas];
+    // A PNG goes whole if it can, so that the scanner sees whether it was saved with few colours.
+    const whole = file.size < SMALL_FILE * (file.type === "image/png" ? 10 : 1);
+    return [await ask("POST", path, whole ? file : await asJpeg(canvas), query), canvas];
   }
   // HEIC and TIFF are beyond most browsers, and the server can say what is wrong with the rest.
   const answer = await ask("POST", path, file, { ...query, preview: 1 });

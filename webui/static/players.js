@@ -1,20 +1,33 @@
 // Whose turn it is and who has opened, and the turn's clock.
 import { button, facts, fill, kept, make, say } from "./core.js";
 
-/** Fires "turn" when someone taps another player's name. */
+/** Fires "change" with each change made here, and "turn" when play is handed to someone else. */
 export class Players extends EventTarget {
   #stored = kept("players", localStorage);
 
-  /** `game` is the one being scored, if any. `midRound()` tells whether sets lie on the table. */
-  constructor(element, heading, game, midRound) {
+  /** `midRound()` tells whether sets lie on the table. */
+  constructor(element, heading, midRound) {
     super();
-    Object.assign(this, { element, heading, game, midRound });
-    const stored = this.#stored.get();
-    this.isNew = stored?.game !== (game?.id ?? null);
-    this.state = this.isNew
-      ? { game: game?.id ?? null, count: game?.players.length ?? 2, current: 0, opened: [] }
-      : stored;
+    Object.assign(this, { element, heading, midRound, state: this.#stored.get() });
+  }
+
+  /** Take the game being scored, if any. Returns whether it has moved on to another round. */
+  follow(game) {
+    const round = game?.round ?? null;
+    if (this.state?.round === round && this.game !== undefined) return false;
+    const isNew = this.state?.round !== round;
+    if (isNew) this.state = { round, count: game?.players.length ?? 2, current: 0, opened: [] };
+    this.game = game;
     this.render();
+    return isNew;
+  }
+
+  /** Take what another device has decided. */
+  useShared(state) {
+    const passed = state.current !== this.state.current;
+    this.state = { ...this.state, ...state };
+    this.render();
+    if (passed) this.dispatchEvent(new Event("turn"));
   }
 
   name(seat = this.state.current) {
@@ -29,6 +42,7 @@ export class Players extends EventTarget {
   change(changes) {
     this.state = { ...this.state, ...changes };
     this.render();
+    this.dispatchEvent(new Event("change"));
   }
 
   setOpened(seat, opened) {
@@ -75,6 +89,14 @@ export class Players extends EventTarget {
     );
   }
 }
+
+export const goneOut = () =>
+  make(
+    "div.note.buttons",
+    {},
+    say("The rack is empty, so the round is over."),
+    make("a.button", { href: "/scores" }, say("Scores")),
+  );
 
 export class Clock {
   #ends = null;

@@ -12,6 +12,9 @@ export function scannedRows(scan, wanted) {
 
 export const typedRows = (rows) => rows.map((row) => row.map((tile) => ({ tile })));
 
+export const notatedRows = (text) =>
+  typedRows(text.split("|").flatMap((row) => (row.trim() ? [row.trim().split(" ")] : [])));
+
 export const withoutPicture = (rows) =>
   rows.map((row) => row.map(({ tile, unsure, others, place }) => ({ tile, unsure, others, place })));
 
@@ -39,7 +42,8 @@ export class Position {
 
   /** Start afresh from a photo or from typing. */
   replace(rows, { undoable = true } = {}) {
-    this.#past = undoable && this.rows.length ? [...this.#past, copy(this.rows)] : [];
+    // Their picture is going, so earlier positions lose their places in it.
+    this.#past = undoable && this.rows.length ? [...this.#past, this.rows].map(withoutPicture) : [];
     this.#read = copy(rows);
     this.rows = rows;
   }

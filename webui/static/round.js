@@ -14,10 +14,15 @@ import {
   say,
 } from "./core.js";
 import { photoButton, sendPhoto } from "./pictures.js";
-import { typedRows, withoutPicture } from "./position.js";
+import { notatedRows, withoutPicture } from "./position.js";
 import { notation, tileRow } from "./tiles.js";
 
 const NOBODY = -1;
+
+function requireValid(...inputs) {
+  if (!inputs.every((input) => input.checkValidity()))
+    throw new Error(say("Points are whole numbers; correct them."));
+}
 
 function choices(legend, options, current, choose) {
   const element = make("div.buttons");
@@ -57,7 +62,7 @@ class Leftover {
     const count = this.board.position.codes.length;
     this.confirmed = confirmed;
     this.button.hidden = !count && !facts.rules.gin;
-    this.button.className = confirmed ? "" : "primary";
+    this.button.className = confirmed || !count ? "" : "primary";
     this.button.disabled = confirmed;
     this.button.textContent = confirmed
       ? `✓ ${say("Tiles: {count}", { count })}`
@@ -102,7 +107,7 @@ function meldPicker(input) {
     make("div.stack", {}, sets, holder),
   );
   picker.addEventListener("toggle", async () => {
-    const shared = facts.phones && (await ask("GET", "table").catch(() => null));
+    const shared = facts.phones && (await ask("GET", "shared").catch(() => null))?.table;
     if (!board.given)
       board.showTyped(
         shared?.table || notation(kept("last-legal").get() || kept("table").get() || []),
@@ -117,7 +122,7 @@ export const draftOf = (game) => kept(`round-${game.id}`);
 
 function draftFrom(entry) {
   const racks = (entry.racks ?? []).map((text) => ({
-    rows: typedRows(text ? [text.split(" ")] : []),
+    rows: notatedRows(text),
     confirmed: Boolean(text) || facts.rules.gin,
   }));
   return {
@@ -157,7 +162,7 @@ export class RoundForm {
     });
     this.melded = make("input", {
       type: "number",
-      min: 0,
+      inputmode: "numeric",
       value: entry.melded,
       oninput: () => this.#update(),
     });
@@ -212,7 +217,11 @@ export class RoundForm {
         "div.buttons",
         {},
         this.save,
-        button(say("Cancel"), () => finish()),
+        button(say("Cancel"), async () => {
+          const entered = !round && this.racks.some((rack) => rack.board.position.codes.length);
+          if (!entered || (await confirmed(say("Throw away the racks entered?"), say("Throw away"))))
+            finish();
+        }),
         round && undoButton(game, round, this.#problem, close),
       ),
     );
@@ -269,6 +278,7 @@ export class RoundForm {
     fill(this.#result);
     const waiting = this.ender === undefined || (facts.rules.gin && this.ender !== NOBODY && !this.laid);
     if (waiting || counted.some((seat) => !this.racks[seat].confirmed)) return;
+    if (!this.extras.hidden) requireValid(this.melded);
     const score = await this.#tally("POST", `games/${this.game.id}/tally`, this.#entry);
     if (!score) return;
     fill(
@@ -359,9 +369,10 @@ export function adjustmentForm(element, game, round, close) {
   const inputs = game.players.map((_, seat) =>
     make("input", { type: "number", value: round?.scores[seat] ?? 0 }),
   );
-  const save = reporting(problem, async () =>
-    close(await saveEntry(game, round, key, { adjust: inputs.map((input) => Number(input.value)) })),
-  );
+  const save = reporting(problem, async () => {
+    requireValid(...inputs);
+    close(await saveEntry(game, round, key, { adjust: inputs.map((input) => Number(input.value)) }));
+  });
   fill(
     element,
     make("h2", {}, say("Adjust points")),

@@ -1,38 +1,61 @@
-// With phones on, everyone sees the same table. Racks never leave their browser but to be solved.
+// With phones on, everyone sees the same table and the same referee.
+// Racks never leave their browser but to be solved.
 import { ask, facts, kept, poll } from "./core.js";
 import { withoutPicture } from "./position.js";
 
-export function shareTable(board, webcam) {
-  if (!facts.phones) return;
-  const known = kept("table-version");
-  let sending = Promise.resolve();
-  board.addEventListener("change", ({ detail }) => {
-    if (detail.source !== "user" && detail.source !== "camera") return;
-    const table = String(board.position);
+const listeners = [];
+let sending = Promise.resolve();
+
+/** Hear, every few seconds, which game is being scored and what other devices have shared. */
+export function onNews(listener) {
+  if (listeners.push(listener) > 1) return;
+  let rules;
+  poll(async () => {
+    const mine = sending;
+    await mine;
+    const news = await ask("GET", "shared");
+    if ((rules ??= news.rules) !== news.rules) return location.reload();
+    for (const hear of listeners) if (mine === sending) hear(news);
+  });
+}
+
+/** Keep one part alike on every device, and return the function that sends this one's. */
+export function share(part, { read, use, isGiven, isBusy }) {
+  if (!facts.phones) return () => {};
+  // Each page keeps its own tiles through a reload, so each must know which version they are.
+  const known = kept(`${location.pathname}:${part}-version`);
+  const send = () => {
     sending = sending
-      .then(() => ask("PUT", "table", { table }))
+      .then(() => ask("PUT", `shared/${part}`, read()))
       .then(
         (shared) => known.set(shared.version),
         () => {},
       );
-  });
-  poll(async () => {
-    const mine = sending;
-    await mine;
-    const shared = await ask("GET", "table");
-    const news = shared.version && (shared.version !== known.get() || !board.given);
-    if (!news || mine !== sending || board.busy || webcam.video) return;
+  };
+  onNews(({ [part]: shared }) => {
+    if (!shared) return isGiven() && send();
+    if (shared.version === known.get() || isBusy()) return;
     known.set(shared.version);
-    if (shared.table !== String(board.position) || !board.given) board.showTyped(shared.table, "shared");
+    use(shared);
   });
+  return send;
+}
+
+export function shareTable(board, webcam) {
+  const send = share("table", {
+    read: () => board.toShare(),
+    use: (shared) => board.useShared(shared),
+    isGiven: () => board.given,
+    isBusy: () => board.busy || webcam.video,
+  });
+  board.addEventListener("change", ({ detail }) => ["user", "camera"].includes(detail.source) && send());
 }
 
 /** Keep a board's tiles, and their doubts, through a reload of this tab. */
-export function keepBoard(board, name, storage) {
-  const stored = kept(name, storage);
+export function keepBoard(board, name) {
+  const stored = kept(name);
   if (stored.get()) board.show(stored.get(), { source: "page" });
-  board.addEventListener("change", ({ detail }) => {
-    const rows = withoutPicture(board.position.rows);
-    stored.set(rows.length || detail.source !== "page" ? rows : null);
-  });
+  board.addEventListener("change", () =>
+    stored.set(board.given ? withoutPicture(board.position.rows) : null),
+  );
 }

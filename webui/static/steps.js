@@ -71,9 +71,25 @@ export class Steps {
         row.map((piece) => tile(piece.tile, classes(piece))),
       ),
     );
+    const buttons = make(
+      "div.buttons",
+      {},
+      button(`← ${say("Back")}`, () => this.#show(at ? at - 1 : null), "", { disabled: at === null }),
+      button(
+        at === null ? say("Step by step") : `${say("Next")} →`,
+        () => this.#show(at === last ? null : (at ?? -1) + 1),
+        "primary",
+      ),
+    );
+    const caption = at !== null && make("p", {}, `${at + 1}. ${this.steps[at].text}`);
     fill(
       this.element,
-      rows.length > 0 && make("div.felt.result", {}, rows),
+      make(
+        "div.stack",
+        {},
+        rows.length > 0 && make("div.felt.result", {}, rows),
+        last > 0 && make("div.stack.step-bar", {}, caption, buttons),
+      ),
       make(
         "ol.steps",
         {},
@@ -87,17 +103,6 @@ export class Steps {
           ),
         ),
       ),
-      last > 0 &&
-        make(
-          "div.buttons",
-          {},
-          button(`← ${say("Back")}`, () => this.#show(at ? at - 1 : null), "", { disabled: at === null }),
-          button(
-            at === null ? say("Step by step") : `${say("Next")} →`,
-            () => this.#show(at === last ? null : (at ?? -1) + 1),
-            "primary",
-          ),
-        ),
     );
     this.#mark();
   }

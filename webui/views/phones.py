@@ -1,5 +1,6 @@
 """Let phones join, take a seat, and share the table."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 import segno
@@ -7,11 +8,10 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from rummyscan.solver.scoring import check_name
-from rummyscan.solver.tiles import Table
 from rummyscan.solver.words import say
 from rummyscan.webui import guard
-from rummyscan.webui.forms import Form
-from rummyscan.webui.household import Household, household
+from rummyscan.webui.forms import Form, wrong
+from rummyscan.webui.household import MOST_SEATS, Household, household
 
 routes = Blueprint("phones", __name__)
 
@@ -57,12 +57,37 @@ def take_seat() -> ResponseReturnValue:
     return {}
 
 
-@routes.get("/api/table")
-def shared_table() -> ResponseReturnValue:
-    return household().table
+def _now() -> dict[str, Any]:
+    home, game = household(), household().game
+    return {"rules": f"{home.rules.name} {home.rules.colours}", "game": game and game.for_referee}
 
 
-@routes.put("/api/table")
+@routes.get("/api/shared")
+def news() -> ResponseReturnValue:
+    now = _now()
+    return now | household().shared.during(now)
+
+
+def _board(form: Form) -> dict[str, Any]:
+    table = form.table("table")
+    doubts = [
+        {"row": d.spot.row, "index": d.spot.position, "others": [t and str(t) for t in d.others]}
+        for d in form.doubts()
+    ]
+    return {"table": None if table is None else str(table), "doubts": doubts}
+
+
+@routes.put("/api/shared/table")
 def share_table() -> ResponseReturnValue:
-    household().share_table(str(Form.of_request().table("table") or Table()))
-    return household().table
+    return household().shared.put(_now(), "table", _board(Form.of_request()))
+
+
+@routes.put("/api/shared/referee")
+def share_referee() -> ResponseReturnValue:
+    """The last legal table, whose turn it is, and who has opened."""
+    form = Form.of_request()
+    count, current = form.need("count", int), form.need("current", int)
+    if not 0 <= current < count <= MOST_SEATS:
+        raise wrong("current")
+    players = {"count": count, "current": current, "opened": form.items("opened", bool)}
+    return household().shared.put(_now(), "referee", _board(form) | {"players": players})

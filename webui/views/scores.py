@@ -55,6 +55,7 @@ def show(game: int) -> ResponseReturnValue:
     return {
         "players": stored.players,
         "rounds": [{"id": r.id, "entry": r.entry, "scores": r.scores} for r in stored.rounds],
+        "played": stored.played,
         "totals": stored.totals,
         "winners": stored.winners,
         "html": render_template("scoreboard.html", game=stored),

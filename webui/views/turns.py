@@ -1,7 +1,6 @@
 """Best play and Check a move."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
 from flask import Blueprint, render_template, request
@@ -9,24 +8,17 @@ from flask.typing import ResponseReturnValue
 
 from rummyscan.solver import explain, mending
 from rummyscan.solver.advice import advise, headline
-from rummyscan.solver.faults import Spot
-from rummyscan.solver.notation import parse_tile
 from rummyscan.solver.plays import Play, Position
 from rummyscan.solver.sets import is_set, points
 from rummyscan.solver.steps import Step, way_to
-from rummyscan.solver.tiles import JOKER, Table, names
-from rummyscan.solver.verdicts import Doubt, Move, Part, judge
-from rummyscan.webui.forms import Form, wrong
-from rummyscan.webui.games import Games, GoneError
+from rummyscan.solver.tiles import Table, names
+from rummyscan.solver.verdicts import Move, judge
+from rummyscan.webui.forms import Form
 from rummyscan.webui.household import household
-from rummyscan.webui.store import StorageError
 from rummyscan.webui.views.scans import rules_in_force
 from rummyscan.webui.views.settings import ask_for_game
 
 routes = Blueprint("turns", __name__)
-
-_PARTS: dict[str, Part] = {"table": "table", "after": "after", "rack": "rack"}
-_MOST_DOUBTS = 200
 
 
 @routes.get("/play")
@@ -36,10 +28,7 @@ def play_page() -> ResponseReturnValue:
 
 @routes.get("/check")
 def check_page() -> ResponseReturnValue:
-    home, game = household(), None
-    # The referee works without the scoreboard too.
-    with suppress(GoneError, StorageError):
-        game = Games(home.store).get(home.game) if home.game else None
+    game = household().game
     return ask_for_game() or render_template("check.html", rules=rules_in_force(), game=game)
 
 
@@ -100,22 +89,12 @@ def rows() -> ResponseReturnValue:
     }
 
 
-def _doubt(fields: object) -> Doubt:
-    form = Form(fields, "doubts")
-    part, others = _PARTS.get(form.need("in", str)), form.need("others", list)[:5]
-    if not part or not all(other is None or isinstance(other, str) for other in others):
-        raise wrong("doubts")
-    spot = Spot(form.tile("tile") or JOKER, form.need("row", int), form.need("index", int))
-    return Doubt(part, spot, tuple(parse_tile(other) if other else None for other in others))
-
-
 @routes.post("/api/check")
 def check() -> ResponseReturnValue:
     form, rules = Form.of_request(), rules_in_force()
     table = form.table("table") or Table()
     move = Move(table, form.table("after"), form.tiles("rack"), rules, form.flag("opening"))
-    doubts = [_doubt(fields) for fields in form.items("doubts", dict)[:_MOST_DOUBTS]]
-    verdict = judge(move, doubts, tell_more=form.flag("more"))
+    verdict = judge(move, form.doubts(), tell_more=form.flag("more"))
     late = str(explain.penalty(rules.late_penalty)) if rules.late_penalty else None
     return {**verdict.to_json(), "fix": _steps(verdict.fix), "rules": rules.name, "if_late": late}
 

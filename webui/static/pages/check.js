@@ -1,10 +1,24 @@
 import { Board } from "../board.js";
-import { ask, button, byId, facts, fill, kept, make, newestOnly, reporting, say, tell } from "../core.js";
+import {
+  ask,
+  button,
+  byId,
+  confirmed,
+  facts,
+  fill,
+  kept,
+  make,
+  newestOnly,
+  reporting,
+  say,
+  tell,
+} from "../core.js";
 import { question } from "../editing.js";
 import { ladder, readAloudButton } from "../hints.js";
-import { Clock, Players } from "../players.js";
-import { keepBoard, shareTable } from "../sharing.js";
+import { Clock, goneOut, Players } from "../players.js";
+import { keepBoard, onNews, share, shareTable } from "../sharing.js";
 import { Steps } from "../steps.js";
+import { without } from "../tiles.js";
 import { Webcam } from "../webcam.js";
 
 const webcam = new Webcam();
@@ -22,12 +36,8 @@ const rack = new Board(byId("rack"), say("Rack"), {
 const boards = { table: before, after, rack };
 webcam.attach(after);
 
-const players = new Players(
-  byId("players"),
-  byId("whose-turn"),
-  JSON.parse(byId("referee").dataset.game),
-  () => before.position.codes.length > 0,
-);
+const lastSeen = () => (before.given ? before : after).position;
+const players = new Players(byId("players"), byId("whose-turn"), () => lastSeen().codes.length > 0);
 const clock = new Clock(byId("clock"), facts.rules.timer, () => expire());
 const askHints = newestOnly();
 let wayBack = null; // steps on show, which the camera ticks off
@@ -127,10 +137,13 @@ function accept(answer, move) {
       more.replaceWith(...notes((await ask("POST", "check", { ...move, more: true })).notes.slice(-1)));
     }),
   );
+  const laid = without(after.position.codes, before.position.codes);
+  const isOut = move.rack && !without(rack.position.codes, laid).length;
   present(
     banner("legal", `✓ ${praise}`),
     notes([...answer.notes, assumed]),
-    make("div.buttons", {}, readAloudButton(praise), move.rack && more),
+    isOut && goneOut(),
+    make("div.buttons", {}, readAloudButton(praise), move.rack && !isOut && more),
   );
   if (isTurn) players.setOpened(players.state.current, true);
   before.copy(after);
@@ -200,9 +213,8 @@ const hint = reporting(rack.problem, async () => {
   askHints.cancel();
   fill(byId("hints"));
   if (!rack.position.codes.length) return;
-  const table = String((before.given ? before : after).position);
   const advice = await askHints("POST", "suggest", {
-    table,
+    table: String(lastSeen()),
     rack: String(rack.position),
     opening: !players.hasOpened(),
   });
@@ -213,6 +225,7 @@ const hint = reporting(rack.problem, async () => {
 });
 
 after.addEventListener("change", tableChanged);
+after.addEventListener("change", () => before.given || hint(players.render()));
 before.addEventListener("change", () => hint(players.render()));
 players.addEventListener("turn", beginTurn);
 byId("players").addEventListener("click", () => hint());
@@ -228,26 +241,32 @@ for (const board of Object.values(boards)) {
 webcam.addEventListener("steady", () => clock.run(true), { once: true });
 webcam.addEventListener("stop", () => clock.hold());
 
-byId("done").addEventListener("click", () => judge());
+// The second of a double tap would fall on the next player's turn.
+const onTap = (id, action) => byId(id).addEventListener("click", (event) => event.detail < 2 && action());
+
+onTap("done", judge);
 byId("put-back").addEventListener("click", putBack);
-byId("drew").addEventListener(
-  "click",
+onTap(
+  "drew",
   reporting(byId("problem"), () => {
     const [was, now] = [before, after].map((board) => String(board.position.codes.sort()));
     if (webcam.video && before.given && was !== now)
       throw new Error(say("The table has changed; press Done, or put it back before you draw."));
-    if (before.given && was !== now) after.copy(before);
+    if (before.given && was !== now) after.copy(before, "user");
     present(notes([say("{name} drew a tile.", { name: players.name() })]));
-    // Who has opened is settled now, before anyone's set changes the guess.
-    players.setOpened(players.state.current, players.hasOpened());
     idleTurns = 0;
     nextTurn();
   }),
 );
-byId("new-round").addEventListener("click", () => {
+byId("new-round").addEventListener("click", async () => {
+  if (
+    lastSeen().codes.length &&
+    !(await confirmed(say("Start again from an empty table?"), say("New round")))
+  )
+    return;
   present();
   before.show([]);
-  if (!webcam.video) after.clear();
+  if (!webcam.video) after.show([]);
   players.change({ opened: [] });
   beginTurn();
 });
@@ -272,7 +291,29 @@ document.addEventListener("keydown", (event) => {
   if (!event.repeat) judge();
 });
 
-if (players.isNew) kept("last-legal").set(null);
+if (players.follow(JSON.parse(byId("referee").dataset.game)))
+  for (const name of ["last-legal", "table-now"]) kept(name).set(null);
 if (!kept("last-legal").get()) players.change({ opened: [] });
 keepBoard(before, "last-legal");
+keepBoard(after, "table-now");
+
+// Once a round is scored, its table is no measure for the next one's turns.
+onNews(({ game }) => {
+  if (!players.follow(game)) return;
+  present();
+  before.clear("shared");
+  if (!webcam.video) after.clear();
+  beginTurn();
+});
 shareTable(after, webcam);
+const shareReferee = share("referee", {
+  read: () => ({ ...before.toShare(), ...players.state }),
+  use: (shared) => {
+    before.useShared(shared);
+    players.useShared(shared.players);
+  },
+  isGiven: () => before.given,
+  isBusy: () => judging || before.busy,
+});
+players.addEventListener("change", shareReferee);
+before.addEventListener("change", ({ detail }) => detail.source !== "shared" && shareReferee());

@@ -1,11 +1,13 @@
 import { Board } from "../board.js";
 import { button, byId, context, facts, fill, kept, make, newestOnly, reporting, say, tell } from "../core.js";
 import { ladder } from "../hints.js";
+import { goneOut } from "../players.js";
 import { keepBoard, shareTable } from "../sharing.js";
 import { Steps } from "../steps.js";
 import { pickTile, tile, tileRow, without } from "../tiles.js";
 import { Webcam } from "../webcam.js";
 
+const sample = new URLSearchParams(location.search).get("sample");
 const webcam = new Webcam();
 const scanRack = webcam.rackButton(() => rack);
 const table = new Board(byId("table"), say("Table"), { buttons: [webcam.button] });
@@ -19,6 +21,7 @@ let advice = null;
 let chosen = null; // the play on show
 let steps = null;
 let myTurn = true;
+let wentOut = false;
 let rackIsInView = false; // the rack comes from the table's own picture, not from one of its own
 let rackInPicture = [];
 let solvedFor = []; // the table's tiles when the advice was given
@@ -47,16 +50,18 @@ const solve = reporting(byId("problem"), async () => {
 
 function show() {
   const hasRack = rack.position.codes.length > 0;
-  byId("waiting").hidden = hasRack;
+  const hinting = byId("hints-only").checked;
+  // A hint needs no look at the rack, but it is for this turn only.
+  const inView = advice && (!rack.concealed || (hinting && myTurn));
+  byId("waiting").hidden = hasRack || wentOut;
   byId("hide").hidden = !hasRack;
   byId("hide").textContent = rack.concealed ? say("Show") : say("Hide");
-  byId("end-turn").hidden = !advice || rack.concealed;
+  byId("end-turn").hidden = !inView;
   byId("end-turn").textContent = say("End my turn");
   steps = null;
   for (const board of [table, rack]) board.mark([]);
   table.mask(rack.concealed ? rackInPicture : []);
-  const hinting = byId("hints-only").checked;
-  if (!advice || (rack.concealed && !hinting)) return fill(byId("answer"));
+  if (!inView) return fill(byId("answer"), wentOut && goneOut());
   const unsure = [table, rack].some((board) => board.doubts("").length);
   const caveats = [
     unsure && make("p.warning", {}, say("Check the tiles marked with a question mark.")),
@@ -64,7 +69,7 @@ function show() {
   ];
   if (hinting) return fill(byId("answer"), caveats, ladder(advice.hints));
   steps = chosen && new Steps(chosen.steps, table, rack);
-  if (steps && !webcam.video) byId("end-turn").textContent = say("I played this");
+  if (isMadeByHand()) byId("end-turn").textContent = say("I played this");
   const choose = (play) => () => show((chosen = play));
   fill(
     byId("answer"),
@@ -89,22 +94,30 @@ function show() {
 }
 
 function conceal(concealed) {
-  myTurn ||= !concealed;
+  // Tiles laid while the rack is hidden are someone else's, unless a hint is being followed.
+  myTurn = !concealed || (myTurn && byId("hints-only").checked);
   rack.conceal(concealed);
   show();
 }
 
-function setOpening(opening) {
-  if (byId("opening")) byId("opening").checked = opening;
-  kept("opening").set(opening);
+function markOpened() {
+  if (byId("opening")) byId("opening").checked = false;
+  if (!sample) kept("opening").set(false);
 }
 
 /** A camera shows what was laid. Without one, the play on show is taken to have been made. */
+const isMadeByHand = () =>
+  steps ? !webcam.video : facts.rules.gin && advice.discard && !byId("hints-only").checked;
+
 function endTurn() {
-  const made = !webcam.video && steps;
+  const followed = isMadeByHand();
+  const made = followed && steps;
   const laid = made ? chosen.placed : without(table.position.codes, solvedFor);
-  const [left, result] = [without(rack.position.codes, laid), made && [chosen.table, ...chosen.skipped_rows]];
-  if (laid.length) setOpening(false);
+  const taken = (followed || steps) && advice.take_discard ? [extra.tile] : [];
+  const discarded = followed && facts.rules.gin ? [advice.discard] : [];
+  const left = without([...rack.position.codes, ...taken], [...laid, ...discarded]);
+  const result = made && [chosen.table, ...chosen.skipped_rows];
+  if (laid.length) markOpened();
   setExtra(null);
   myTurn = false;
   rack.conceal(true);
@@ -114,6 +127,7 @@ function endTurn() {
 
 function setExtra(code) {
   extra.tile = code;
+  if (!sample) kept("extra-tile").set(code);
   if (extra.button) fill(extra.button, extra.label, code && make("span.tiny", {}, tile(code)));
 }
 
@@ -129,7 +143,7 @@ async function tableChanged({ detail }) {
   if (!(await table.allSets().catch(() => false))) return tell(byId("status"), say("Not finished yet"));
   // Another play than the one on show: its tiles have left the rack all the same.
   if (!myTurn || rackIsInView || !laid.length || without(laid, rack.position.codes).length) return solve();
-  setOpening(false);
+  markOpened();
   rack.showTyped(without(rack.position.codes, laid).join(" "), "turn");
 }
 
@@ -153,6 +167,8 @@ webcam.addEventListener("steady", ({ detail: { scan, canvas, changed } }) => {
 });
 rack.addEventListener("change", ({ detail }) => {
   myTurn ||= detail.source === "user";
+  wentOut = detail.source === "turn" && !rack.position.codes.length;
+  if (wentOut) rack.conceal(false);
   if (detail.source === "user" && !byId("hints-only").checked) rack.conceal(false);
   solve();
 });
@@ -162,13 +178,12 @@ byId("hide").addEventListener("click", () => conceal(!rack.concealed));
 byId("end-turn").addEventListener("click", endTurn);
 byId("hints-only").addEventListener("change", show);
 byId("keep-jokers")?.addEventListener("change", solve);
-byId("opening")?.addEventListener("change", (event) => solve(setOpening(event.target.checked)));
+byId("opening")?.addEventListener("change", solve);
 extra.button?.addEventListener("click", async () => {
   const code = await pickTile(extra.label, facts.rules.gin ? null : rack.position.codes);
   if (code !== undefined) solve(setExtra(code));
 });
 
-const sample = new URLSearchParams(location.search).get("sample");
 if (sample) {
   context.sample = sample;
   const box = facts.rules.gin ? "gin" : facts.rules.children ? "kids" : "classic";
@@ -177,7 +192,11 @@ if (sample) {
   if (!facts.rules.gin) await load(table, "table");
   await load(rack, "rack");
 } else {
-  setOpening(Boolean(kept("opening").get()));
+  for (const name of ["opening", "keep-jokers", "hints-only"].filter(byId)) {
+    byId(name).checked = kept(name).get();
+    byId(name).addEventListener("change", () => kept(name).set(byId(name).checked));
+  }
+  setExtra(kept("extra-tile").get());
   keepBoard(table, "table");
   keepBoard(rack, "rack");
   if (rack.position.codes.length && !facts.seated) conceal(true);

@@ -15,7 +15,7 @@ const load = async () => show(await ask("GET", `games/${id}`));
 
 const open = reporting(byId("problem"), async (roundId, adjusting = false) => {
   const game = { ...(await load()), id, scoring };
-  game.after = game.rounds.length;
+  game.after = game.played;
   const round = game.rounds.find((one) => one.id === roundId);
   const element = byId("round");
   const close = (saved) => {
