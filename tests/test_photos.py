@@ -11,12 +11,9 @@ import pytest
 from PIL import ExifTags, Image, ImageCms, ImageOps
 
 from rummyscan import InputError, scan
-from rummyscan.solver.notation import parse_table
 from rummyscan.vision import photos, scanner
 from tests.conftest import SAMPLES, rows_of
-from training import tables
 from training.samples import SAMPLES as SAMPLE_TILES
-from training.stage import Camera
 
 SAMPLE = SAMPLES / "classic-table.jpg"
 TABLE = rows_of(SAMPLE_TILES["classic-table"])
@@ -67,6 +64,7 @@ FILES = {
     "MPO": lambda: saved(clean(), "MPO", save_all=True, append_images=[clean().convert("L")]),
     "alpha": with_alpha,
     "palette": lambda: saved(clean().quantize(256, Image.Quantize.FASTOCTREE), "PNG"),
+    "median cut": lambda: saved(clean().quantize(256), "PNG"),
     "16 bits": sixteen_bits,
     "WebP": lambda: saved(clean(), "WEBP"),
     "AVIF": lambda: saved(clean(), "AVIF", speed=10),
@@ -79,15 +77,9 @@ FILES = {
 }
 
 
-def test_a_palette_that_has_lost_an_ink_gives_no_sure_mistake():
-    # On a large table, median cut spends its colours on the wood.
-    scene = tables.table_photo(
-        parse_table("r3-6 | k9 b9 y9 | b1-4"), camera=Camera((1600, 1200), 40, 80)
-    )
-    result = scan(saved(Image.fromarray(scene.picture).quantize(64), "PNG"))
-    wrong = [seen for label, seen in tables.pair_up(scene, result) if label.tile != str(seen.tile)]
-    assert wrong and all(seen.unsure for seen in wrong)
-    assert [tip.code for tip in result.advice] == ["few-colours"]
+def test_a_palette_that_has_lost_an_ink_is_mentioned():
+    assert [tip.code for tip in scan(FILES["median cut"]()).advice] == ["few-colours"]
+    assert not scan(saved(clean().convert("P"), "PNG")).advice
 
 
 @pytest.mark.parametrize("kind", FILES)

@@ -1,9 +1,11 @@
 """The figures that the scanner must keep on the shared photos of real tiles."""
 
 import json
+import shutil
 from collections import Counter
 
 import pytest
+from PIL import Image, ImageOps
 
 
 @pytest.fixture
@@ -38,6 +40,18 @@ def test_hardened_copies(shared, shared_tool, score, tmp_path):
     assert total["silent"] <= 8
     assert total["unsure"] <= 0.02 * total["tiles"]
     assert total["rows_right"] >= 0.985 * total["rows"]
+
+
+def test_copies_saved_with_256_colours(shared, score, tmp_path):
+    total = Counter()
+    for folder in (shared / "photos/test").iterdir():
+        shutil.copy(folder / "labels.json", tmp_path)
+        for photo in folder.glob("*.jpg"):
+            with Image.open(photo) as image:
+                copy = ImageOps.exif_transpose(image).quantize(256)
+            copy.save(tmp_path / photo.name, "PNG", compress_level=1)
+        total += score(tmp_path)
+    assert total["right"] >= 0.975 * total["tiles"] and total["silent"] <= 2
 
 
 @pytest.mark.parametrize(("pair", "laid"), [(1, 6), (2, 12)])

@@ -2,10 +2,11 @@
 
 import numpy as np
 import torch
+from PIL import Image
 from torch.nn import functional
 
 from rummyscan.vision import inks
-from rummyscan.vision.arrays import Array
+from rummyscan.vision.arrays import Array, Picture
 from rummyscan.vision.crops import Cropper, standardise
 from rummyscan.vision.outputs import INK_FEATURES, INKS
 from training import lighting
@@ -20,13 +21,14 @@ BATCH, MOST_TILES = 64, 24
 Case = tuple[Array, Array]
 
 
-def cases(reader: Reader, bank: list[Sample], dice: Dice) -> list[Case]:
+def cases(reader: Reader, bank: list[Sample], dice: Dice, *, few_colours: bool) -> list[Case]:
     found = []
     for sample in bank:
         tiles = readable(sample.tiles)
         tiles = tiles[tiles["ink"] != UNKNOWN][:MOST_TILES]
         if len(tiles):
-            cropper = Cropper(lighting.develop(sample.jpeg))
+            picture = lighting.develop(sample.jpeg)
+            cropper = Cropper(_with_a_palette(picture, dice) if few_colours else picture)
             crops = np.stack([cropper.crop(*rough_pose(tile, dice, 0.7)) for tile in tiles])
             # Batches of few sizes let PyTorch reuse its kernels.
             padded = np.resize(crops, (-(-len(crops) // 4) * 4, *crops.shape[1:]))
@@ -34,6 +36,12 @@ def cases(reader: Reader, bank: list[Sample], dice: Dice) -> list[Case]:
                 readings = run(reader, standardise(padded)).numpy()[: len(crops)]
             found.append((inks.features(crops, readings), tiles["ink"].astype(np.int64)))
     return found
+
+
+def _with_a_palette(picture: Picture, dice: Dice) -> Picture:
+    """A scene is a small part of a photo, so it gets only a part of the 256 colours."""
+    colours = round(dice.log_uniform(12, 256))
+    return np.asarray(Image.fromarray(picture).quantize(colours).convert("RGB"))
 
 
 def _draw_together(features: Array, truth: Array, dice: Dice) -> None:

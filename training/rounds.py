@@ -18,7 +18,7 @@ from rummyscan.vision.outputs import INK_FEATURES
 from training import bank, detector, ink_judge, rack_judge, reader
 from training.dice import Dice
 from training.fitting import Network, export, fit, prepare
-from training.networks import Detector, InkJudge, RackJudge, Reader
+from training.networks import Detector, InkJudge, PaletteJudge, RackJudge, Reader
 
 HERE = Path(__file__).parent
 SCENES_A_SHELF = 5000
@@ -114,20 +114,24 @@ class Job:
             self.checkpoint("reader"),
         )
         export(network, (1, 3, CROP_HEIGHT, CROP_WIDTH), [0], self.options.work / "reader.onnx")
-        self.train_judge(network)
+        self.train_judge(network, "inks", InkJudge)
+        if self.number == max(ROUNDS):
+            self.train_judge(network, "palette_inks", PaletteJudge)
 
-    def train_judge(self, trained: Reader) -> None:
-        network = self.start(InkJudge)
+    def train_judge(self, trained: Reader, name: str, kind: type[InkJudge]) -> None:
+        network = self.start(kind)
         unseen = bank.read_bank(self.all_shelves()[-JUDGE_SHELVES:])
-        photos = ink_judge.cases(trained, unseen, self.dice("cases"))
+        photos = ink_judge.cases(
+            trained, unseen, self.dice("cases"), few_colours=kind is PaletteJudge
+        )
         fit(
             network,
             lambda step: ink_judge.losses(network, photos, self.dice("judge", step)),
             self.scaled(self.round.judge_steps),
             2e-3,
-            self.checkpoint("inks"),
+            self.checkpoint(name),
         )
-        export(network, (1, 5, INK_FEATURES), [1], self.options.work / "inks.onnx")
+        export(network, (1, 5, INK_FEATURES), [1], self.options.work / f"{name}.onnx")
 
 
 def main() -> None:

@@ -18,7 +18,9 @@ _TILES.append(JOKER)
 _KEPT = 4
 
 
-def name_inks(sightings: list[Sighting], rules: Rules, profile: Profile | None) -> None:
+def name_inks(
+    sightings: list[Sighting], rules: Rules, profile: Profile | None, few_colours: bool = False
+) -> None:
     """Settle every sighting's `inks`. Jokers and doubtful finds get no say in the others'."""
     crops, raw = np.stack([s.crop for s in sightings]), np.stack([s.raw for s in sightings])
     named = log_softmax(raw[:, out.INK])
@@ -27,9 +29,12 @@ def name_inks(sightings: list[Sighting], rules: Rules, profile: Profile | None) 
     # Doubtful finds are named with the rest, which are then named again without them.
     for voters in [numbered] if (trusted == numbered).all() else [numbered, trusted]:
         if voters.any():
-            named[voters] = inks.name_inks(crops[voters], raw[voters], rules, profile)
+            named[voters] = inks.name_inks(crops[voters], raw[voters], rules, profile, few_colours)
     for sighting, row in zip(sightings, named, strict=True):
         sighting.inks = np.exp(row)
+        # A palette misleads about a whole run alike, so being a set cannot make its tiles sure.
+        if few_colours and not sighting.is_joker:
+            sighting.surest = float(sighting.inks.max())
 
 
 def beliefs_of(faces: Array, sighting: Sighting) -> Beliefs:

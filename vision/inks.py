@@ -12,6 +12,7 @@ from rummyscan.vision.networks import infer, log_softmax
 from rummyscan.vision.profile import Profile
 
 _FOREIGN_INK = 1.5  # log-odds against an ink that the rules in force do not have
+_PALETTE_TRUST = 0.75  # on real photos that judge is surer than it should be
 _PER_DISTANCE = 30  # log-odds lost for each unit that a signature is from a learnt ink
 
 
@@ -48,14 +49,17 @@ def signatures(crops: Array, readings: Array) -> Array:
     return np.hstack([readings[:, out.TINT], 0.25 * (ratio - ratio.mean(axis=1, keepdims=True))])
 
 
-def judge_together(crops: Array, readings: Array) -> Array:
+def judge_together(crops: Array, readings: Array, few_colours: bool = False) -> Array:
     """Log-probabilities of each ink for each tile. Jokers must be left out."""
-    return log_softmax(infer("inks", features(crops, readings)[None])[0])
+    judge, trust = ("palette_inks", _PALETTE_TRUST) if few_colours else ("inks", 1)
+    return log_softmax(trust * infer(judge, features(crops, readings)[None])[0])
 
 
-def name_inks(crops: Array, readings: Array, rules: Rules, profile: Profile | None) -> Array:
+def name_inks(
+    crops: Array, readings: Array, rules: Rules, profile: Profile | None, few_colours: bool = False
+) -> Array:
     """As `judge_together`, but in the letters of this game and this box."""
-    inks = judge_together(crops, readings)
+    inks = judge_together(crops, readings, few_colours)
     if profile and profile.inks:
         return _by_profile(signatures(crops, readings), inks, profile)
     blue, black, green = (out.INKS.index(letter) for letter in "bkg")

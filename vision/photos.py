@@ -106,10 +106,7 @@ def _develop(image: Image.Image) -> Photo:
     shrink = max(1, max(image.size) // WORKING_SIDE)
     image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
     image.load()
-    palette = None
-    if image.mode == "P":
-        used = np.flatnonzero(image.histogram())
-        palette = np.resize(np.array(image.getpalette()), (256, 3))[used]
+    palette = np.reshape(image.getpalette() or [0, 0, 0], (-1, 3)) if image.mode == "P" else None
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):
         image = image.point(lambda value: value / 256).convert("L")

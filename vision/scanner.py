@@ -8,19 +8,11 @@ import numpy as np
 from rummyscan.solver.errors import InputError
 from rummyscan.solver.rules import Rules
 from rummyscan.solver.words import say
-from rummyscan.vision import (
-    beliefs,
-    evidence,
-    few_colours,
-    other_inks,
-    presence,
-    quality,
-    reader,
-    rows,
-)
+from rummyscan.vision import beliefs, evidence, other_inks, presence, quality, reader, rows
 from rummyscan.vision.arrays import Picture
 from rummyscan.vision.detector import detect
 from rummyscan.vision.evidence import Beliefs, likeliest
+from rummyscan.vision.few_colours import lacks_an_ink
 from rummyscan.vision.networks import sigmoid
 from rummyscan.vision.parting import gathered, parted, reads_as_set
 from rummyscan.vision.photos import Photo
@@ -64,10 +56,8 @@ def scan_photo(
     sightings, mirrored = sight(photo, profile)
     if not sightings:
         return Scan((), photo.size, tuple(quality.tips_without_tiles(photo.picture)))
-    beliefs.name_inks(sightings, rules, profile)
-    lost = "" if photo.palette is None else few_colours.lost_inks(photo.palette, rules)
-    if lost:
-        few_colours.allow_for(lost, sightings, rules)
+    few_colours = photo.palette is not None and lacks_an_ink(photo.palette, rules)
+    beliefs.name_inks(sightings, rules, profile, few_colours)
     chains = [rows.in_reading_order(chain) for chain in rows.chains(sightings)]
     if second_opinion:
         beliefs.ask_tesseract(chains)
@@ -95,7 +85,7 @@ def scan_photo(
     flat = [sighting for p in shown if p.place != "rack" for sighting in p.row]
     tips = quality.tips_for(quality.measure(sightings, flat))
     tips += [quality.MIRRORED] if mirrored else []
-    tips += [quality.FEW_COLOURS] if lost else []
+    tips += [quality.FEW_COLOURS] if few_colours else []
     if not every_rack and any(p.hidden and p.place == "rack" for p in placed):
         tips.append(quality.OTHER_RACK)
     tips += [other_inks.offer(colours, rules)] if colours else []

@@ -37,12 +37,14 @@ export class Steps {
       (step) => shape(step.rows) === shape(rows) && count(rows) >= count(step.rows),
     );
     if (done >= 0 || shape(rows) === shape(this.start)) this.ticked = done + 1;
-    this.#show(this.finished ? null : this.ticked);
+    this.#at = this.finished ? null : this.ticked;
+    this.#render();
   }
 
   #show(at) {
     this.#at = at;
     this.#render();
+    this.element.querySelector(".moved")?.scrollIntoView({ block: "nearest" });
   }
 
   #mark() {
