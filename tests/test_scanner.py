@@ -188,6 +188,13 @@ def test_the_rules_settle_a_close_call_but_never_a_clear_picture():
     assert clear[3] == chances(k12=0.98, k11=0.02)
 
 
+def test_a_row_torn_between_two_sets_is_read_as_one_of_them():
+    torn = [chances(b7=0.8, k7=0.2), chances(b8=0.33, k8=0.67), chances(b9=0.33, k9=0.67)]
+    weighed = evidence.weigh_row(torn, load_rules())
+    assert len({evidence.likeliest(tile).ink for tile in weighed}) == 1
+    assert all(max(tile.values()) < 0.9 for tile in weighed)
+
+
 def test_a_third_copy_becomes_its_runner_up_or_else_unsure():
     two = [chances(r7=1), chances(r7=1)]
     close = evidence.weigh_copies([*two, chances(r7=0.6, y7=0.4)], load_rules())

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from itertools import product
 
 from rummyscan.solver.rules import Rules
@@ -29,13 +30,22 @@ def weigh_row(row: list[Beliefs], rules: Rules) -> list[Beliefs]:
     options = [_close_calls(beliefs) for beliefs in row]
     if len(row) < SHORTEST_SET or not 1 < math.prod(map(len, options)) <= _MOST_ROWS_TRIED:
         return row
+
+    def pictured(tiles: Iterable[Tile]) -> float:
+        return math.prod(beliefs[tile] for beliefs, tile in zip(row, tiles, strict=True))
+
+    sets = [tiles for tiles in product(*options) if is_set(tiles, rules)]
     weighed, total = [dict(beliefs) for beliefs in row], 1.0
-    for tiles in product(*options):
-        if is_set(tiles, rules):
-            extra = (SET_ODDS - 1) * math.prod(b[t] for b, t in zip(row, tiles, strict=True))
-            total += extra
-            for beliefs, tile in zip(weighed, tiles, strict=True):
-                beliefs[tile] += extra
+    for tiles in sets:
+        extra = (SET_ODDS - 1) * pictured(tiles)
+        total += extra
+        for beliefs, tile in zip(weighed, tiles, strict=True):
+            beliefs[tile] += extra
+    # Torn between two sets, tile by tile, the row would be half of one and half of the other.
+    chosen, best = tuple(map(likeliest, weighed)), max(sets, key=pictured, default=None)
+    if best and chosen not in sets and SET_ODDS * pictured(best) > pictured(chosen):
+        for beliefs, one, other in zip(weighed, chosen, best, strict=True):
+            beliefs[one], beliefs[other] = beliefs[other], beliefs[one]
     return [{tile: chance / total for tile, chance in beliefs.items()} for beliefs in weighed]
 
 

@@ -1,6 +1,5 @@
 """Look once more past the end of each row, where a tile that the detector missed would lie."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -17,55 +16,62 @@ _PITCH = 1.03  # tile widths between the centres of tiles that touch
 # Log-odds of being a tile. The detector saw none here, so it is never called sure.
 _LEAST_PRESENCE, _MOST_PRESENCE = -0.3, 2.0
 _SAME_FACE, _PRINT = 0.16, 0.25  # differences of log colour from the neighbour's face
-_LEAST_FACE = 0.15  # share of a tile that its print leaves bare
+_LEAST_FACE, _LEAST_PRINT = 0.15, 0.02  # shares of a tile
+# From a place's centre, in tile widths and heights: a tile lies on it, or squarely on it.
+_ON, _SQUARELY_ON = (0.7, 0.6), (0.35, 0.25)
 
 
 def overlooked(picture: Picture, tiles: list[Sighting], profile: Profile | None) -> list[Sighting]:
     """Mostly jokers of an unfamiliar kind, and tiles in deep shade."""
-    places = list(_free_places(tiles, picture))
+    places = _free_places(tiles, picture)
     if not places:
         return []
     cropper = Cropper(picture)
-    finds = [place for place, neighbour in places if _has_a_face(cropper, place, neighbour)]
+    # Most places are bare table, which need not be read.
+    crops = np.stack([cropper.crop(p.centre, p.across, p.down) for p, _ in places])
+    faces = log_colours(np.stack([neighbour.crop for _, neighbour in places]))[1]
+    unlike = np.abs(np.log(crops[:, 5:-5:2, 8:-8:2] + 8.0) - faces[:, None, None]).max(axis=3)
+    bare, printed = (unlike < _SAME_FACE).mean(axis=(1, 2)), (unlike > _PRINT).mean(axis=(1, 2))
+    finds = [places[i][0] for i in np.flatnonzero((bare > _LEAST_FACE) & (printed > _LEAST_PRINT))]
     found: list[Sighting] = []
     for seen in sorted(reader.read_finds(cropper, finds, profile), key=lambda s: -s.presence):
-        if seen.presence > _LEAST_PRESENCE and not _lying_at(seen.find, found):
+        if seen.presence > _LEAST_PRESENCE and not _lying([seen.find], found, _ON).any():
             found.append(replace(seen, presence=min(seen.presence, _MOST_PRESENCE)))
     return found
 
 
-def _free_places(tiles: list[Sighting], picture: Picture) -> Iterator[tuple[Find, Sighting]]:
-    for row in map(rows.in_reading_order, rows.chains(tiles)):
-        for end, way in ((row[0], -_PITCH), (row[-1], _PITCH)):
-            place, beyond = (_moved(end.find, n * way * end.find.across) for n in (1, 2))
-            # A lone tile has a row only if another lies in line with it, one place further on.
-            in_a_row = len(row) > 1 or any(
-                abs(np.linalg.det([end.find.across, t.find.across])) < 0.15 * end.find.width**2
-                for t in _lying_at(beyond, tiles, (0.35, 0.25))
-            )
-            if (
-                in_a_row
-                and end.presence > _MOST_PRESENCE
-                and not _lying_at(place, tiles)
-                and ((place.corners >= 0) & (place.corners <= picture.shape[1::-1])).all()
-            ):
-                yield place, end
+def _free_places(tiles: list[Sighting], picture: Picture) -> list[tuple[Find, Sighting]]:
+    """Each with the tile beside it."""
+    ends = [
+        (end, way, len(row) > 1)
+        for row in map(rows.in_reading_order, rows.chains(tiles))
+        for end, way in ((row[0], -_PITCH), (row[-1], _PITCH))
+        if end.presence > _MOST_PRESENCE
+    ]
+    if not ends:
+        return []
+    places, beyond = ([_moved(end.find, n * way) for end, way, _ in ends] for n in (1, 2))
+    taken = _lying(places, tiles, _ON).any(axis=1)
+    # A lone tile has a row only if another lies in line with it, one place further on.
+    turns = np.outer(
+        [complex(*place.across) for place in places], [1 / complex(*t.find.across) for t in tiles]
+    )
+    parallel = np.abs(np.sin(np.angle(turns))) < 0.15
+    bridged = (_lying(beyond, tiles, _SQUARELY_ON) & parallel).any(axis=1)
+    inside = [((p.corners >= 0) & (p.corners <= picture.shape[1::-1])).all() for p in places]
+    return [
+        (places[i], end)
+        for i, (end, _, in_a_row) in enumerate(ends)
+        if (in_a_row or bridged[i]) and inside[i] and not taken[i]
+    ]
 
 
-def _has_a_face(cropper: Cropper, place: Find, neighbour: Sighting) -> bool:
-    """Most places are bare table, which need not be read."""
-    pixels = np.log(cropper.crop(place.centre, place.across, place.down)[5:-5:2, 8:-8:2] + 8.0)
-    unlike = np.abs(pixels - log_colours(neighbour.crop[None])[1]).max(axis=2)
-    return bool((unlike < _SAME_FACE).mean() > _LEAST_FACE and (unlike > _PRINT).mean() > 0.02)
-
-
-def _moved(find: Find, step: Array) -> Find:
+def _moved(find: Find, widths: float) -> Find:
+    step = widths * find.across
     return replace(find, numeral=find.numeral + step, centre=find.centre + step, heat=0.5)
 
 
-def _lying_at(
-    place: Find, tiles: list[Sighting], reach: tuple[float, float] = (0.7, 0.6)
-) -> list[Sighting]:
+def _lying(places: list[Find], tiles: list[Sighting], reach: tuple[float, float]) -> Array:
+    """[i, j] is whether tile j lies at place i."""
     centres = np.array([tile.find.centre for tile in tiles]).reshape(-1, 2)
-    near = (np.abs(in_frames_of([place], centres)[0]) < reach).all(axis=1)
-    return [tiles[i] for i in np.flatnonzero(near)]
+    return np.asarray((np.abs(in_frames_of(places, centres)) < reach).all(axis=2))
