@@ -51,13 +51,13 @@ def _free_places(tiles: list[Sighting], picture: Picture) -> list[tuple[Find, Si
     if not ends:
         return []
     places, beyond = ([_moved(end.find, n * way) for end, way, _ in ends] for n in (1, 2))
-    taken = _lying(places, tiles, _ON).any(axis=1)
+    taken = _lying(places, tiles, _ON).sum(axis=1)
     # A lone tile has a row only if another lies in line with it, one place further on.
     turns = np.outer(
         [complex(*place.across) for place in places], [1 / complex(*t.find.across) for t in tiles]
     )
     parallel = np.abs(np.sin(np.angle(turns))) < 0.15
-    bridged = (_lying(beyond, tiles, _SQUARELY_ON) & parallel).any(axis=1)
+    bridged = (_lying(beyond, tiles, _SQUARELY_ON) & parallel).sum(axis=1)
     inside = [((p.corners >= 0) & (p.corners <= picture.shape[1::-1])).all() for p in places]
     return [
         (places[i], end)
