@@ -2,7 +2,10 @@
 
 import secrets
 import threading
+import time
 from typing import Any
+
+_CAMERA_SILENCE = 4  # seconds
 
 
 class Shared:
@@ -12,6 +15,16 @@ class Shared:
         self._parts: dict[str, dict[str, Any]] = {}
         self._round: object = None
         self._lock = threading.Lock()
+        self._camera: tuple[str | None, float] = None, 0
+
+    @property
+    def camera(self) -> str | None:
+        """The state of the live camera's last frame, while one is running."""
+        state, when = self._camera
+        return state if time.monotonic() - when < _CAMERA_SILENCE else None
+
+    def saw_frame(self, state: str) -> None:
+        self._camera = state, time.monotonic()
 
     def during(self, this_round: object) -> dict[str, dict[str, Any]]:
         """Every part. A new round starts from a bare table."""

@@ -4,10 +4,13 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.running import CHROMIUM_FLAGS, Server, find_chromium
+from rummyscan.webui.guard import SECRET_COOKIE
 from tests.conftest import need
 from training import lighting
 
 expect.set_options(timeout=20_000)
+
+PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True}
 
 # A camera that shows whatever the test puts before it, with a slight shake.
 _SCRIPTED_CAMERA = """
@@ -63,6 +66,18 @@ def new_page(browser, server):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def phone(page, new_page):
+    """A phone that has joined the laptop's page."""
+    phone = new_page(**PHONE)
+    visit(page, "/phones")
+    press(page, "Use phones")
+    expect(page.get_by_role("button", name="Switch phones off")).to_be_visible()
+    secret = next(c["value"] for c in page.context.cookies() if c["name"] == SECRET_COOKIE)
+    phone.goto(f"/play?secret={secret}")
+    return phone
 
 
 @pytest.fixture

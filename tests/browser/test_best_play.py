@@ -159,12 +159,15 @@ def test_hints_stay_hints_through_a_reload_and_end_with_the_turn(page):
 def test_going_out_leads_to_the_scores_and_can_be_undone(page):
     visit(page, "/play")
     type_tiles(page.locator("#table"), "r2-4")
-    type_tiles(page.locator("#rack"), "r5")
+    type_tiles(page.locator("#rack"), "k11-13")
+    page.get_by_label("I have not opened yet").check()
+    expect(page.locator("#headline")).to_be_visible()
     press(page, "I played this")
     expect(page.locator("#answer").get_by_role("link", name="Scores")).to_be_visible()
     for part in ("table", "rack"):
         press(page.locator(f"#{part}"), "Undo")
-    expect(page.locator("#headline")).to_contain_text("Lay 1 tile")
+    expect(page.locator("#headline")).to_contain_text("Lay 3 tiles")
+    expect(page.get_by_label("I have not opened yet")).to_be_checked()
 
 
 def test_a_gin_turn_takes_and_discards(page):
@@ -259,6 +262,8 @@ def test_with_the_webcam_steps_tick_themselves_off_and_the_rack_then_hides(page,
     press(page, "Scan my rack")
     camera(tables.rack_photo(parse_tiles("r4 r9 k1 b13 y5")).picture)
     press(page, "Use these tiles (5)")
+    wait_frames(page, 8)
+    expect_rows(page.locator("#table"), "r1 r2 r3 | k9 b9 y9")
     camera(scene("r1-3 | k9 b9 y9"))
     expect(page.locator("#headline")).to_contain_text("Lay 2 tiles")
     camera(scene("r1-4 | k9 b9 y9"))

@@ -3,92 +3,16 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from rummyscan.solver.notation import parse_table
-from rummyscan.webui.guard import SECRET_COOKIE
-from tests.browser.conftest import expect_rows, press, start_webcam, type_tiles, upload, visit
+from tests.browser.conftest import (
+    PHONE,
+    expect_rows,
+    press,
+    start_webcam,
+    type_tiles,
+    visit,
+)
 from tests.browser.test_scores import give_rack, new_game, start_round
-from tests.conftest import SAMPLES
 from training import stage, tables
-
-PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True}
-
-
-def test_a_phone_joins_with_the_secret_and_shares_the_table_but_not_the_rack(new_page, server):
-    laptop, phone = new_page(), new_page(**PHONE)
-    visit(laptop, "/phones")
-    press(laptop, "Use phones")
-    expect(laptop.get_by_role("button", name="Switch phones off")).to_be_visible()
-    secret = next(c["value"] for c in laptop.context.cookies() if c["name"] == SECRET_COOKIE)
-    assert phone.goto("/play").status == 401
-    assert phone.goto("/join?secret=wrong").status == 401
-
-    phone.goto(f"/join?secret={secret}")
-    assert secret not in phone.url
-    phone.get_by_label("Your name").fill("Bo")
-    press(phone, "Join")
-    expect(laptop.locator("#seats")).to_have_text("Joined: Bo")
-    heard = []
-    phone.on("response", lambda reply: "/api/" in reply.url and heard.append(reply.url))
-    laptop.goto("/play")
-    type_tiles(laptop.locator("#rack"), "y13 r8")
-    upload(phone.locator("#table"), SAMPLES / "classic-table.jpg")
-    expect(laptop.locator("#table .felt .tile")).to_have_count(20)
-    expect(laptop.locator("#headline")).to_contain_text("Lay 1 tile")
-    phone.reload()
-    expect(phone.locator("#table .felt .tile")).to_have_count(20)
-    expect(phone.locator("#rack .tile, [data-tile=y13]")).to_have_count(0)
-    assert all("y13" not in phone.request.get(url).text() for url in set(heard))
-
-    server.kill()
-    server.start()
-    laptop.goto("/phones")
-    press(laptop, "Use phones")
-    expect(laptop.locator("#seats")).to_have_text("Joined: Bo")
-    assert phone.goto("/play").ok
-    expect(phone.locator("header .chip")).to_contain_text("Bo")
-
-
-@pytest.fixture
-def pair(new_page):
-    """A laptop, and a phone that has joined it."""
-    laptop, phone = new_page(), new_page(**PHONE)
-    visit(laptop, "/phones")
-    press(laptop, "Use phones")
-    expect(laptop.get_by_role("button", name="Switch phones off")).to_be_visible()
-    secret = next(c["value"] for c in laptop.context.cookies() if c["name"] == SECRET_COOKIE)
-    phone.goto(f"/play?secret={secret}")
-    return laptop, phone
-
-
-def test_a_phone_referees_the_same_round_as_the_laptop(pair):
-    laptop, phone = pair
-    laptop.goto("/check")
-    press(laptop, "Empty")
-    type_tiles(laptop.locator("#after"), "r10-12")
-    press(laptop, "Done")
-    expect_rows(phone.locator("#table"), "r10 r11 r12")
-    phone.goto("/check")
-    expect(phone.locator("#whose-turn")).to_contain_text("Player 2")
-    type_tiles(phone.locator("#after"), "r10-12 | k1-3")
-    press(phone, "Done")
-    expect(phone.locator("#verdict")).to_contain_text("makes 6 points")
-    type_tiles(phone.locator("#after"), "r10-12 | k11-13")
-    press(phone, "Done")
-    expect_rows(laptop.locator("#before"), "r10 r11 r12 | k11 k12 k13")
-    expect(laptop.locator("#whose-turn")).to_contain_text("Player 1")
-    phone.goto("/play")
-    expect_rows(phone.locator("#table"), "r10 r11 r12 | k11 k12 k13")
-    press(laptop, "New round")
-    press(laptop.locator("dialog"), "New round")
-    expect(phone.locator("#table .tile")).to_have_count(0)
-
-
-def test_a_phone_hears_of_doubts_and_of_another_game(pair):
-    laptop, phone = pair
-    doubt = {"in": "table", "tile": "y5", "row": 0, "index": 2, "others": ["r5"]}
-    laptop.request.put("/api/shared/table", data={"table": "r3 r4 y5", "doubts": [doubt]})
-    expect(phone.get_by_role("button", name="It is: red 5")).to_be_visible()
-    visit(laptop, "/play", "kids")
-    expect(phone.locator("header .chip")).to_have_text("Rummy for kids")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -179,3 +103,6 @@ def test_calibration_learns_odd_inks_and_a_rack_region(page, camera):
     press(page, "Webcam")
     expect_rows(page.locator("#rack"), "b8 y1 k12")
     expect(page.locator("#answer")).to_contain_text("purple 8")
+    press(page, "End my turn")
+    camera(tables.table_photo(parse_table("b1-8 | y2-9 | y1 k12"), box, view).picture, frames=8)
+    expect(page.locator("#rack .face-down")).to_have_count(2)

@@ -131,6 +131,19 @@ def test_a_scored_round_is_no_measure_for_the_next(page, new_page):
     expect(page.locator(".verdict.legal")).to_be_visible()
 
 
+def test_last_rounds_tiles_are_forgotten_once_the_camera_sees_them_cleared(page, camera):
+    visit(page, "/check", "kids")
+    camera(kids_table("r2-5"))
+    start_webcam(page)
+    expect_rows(page.locator("#before"), "r2 r3 r4 r5")
+    camera(kids_table(""))
+    expect(page.get_by_role("button", name="Player 2: not opened")).to_be_visible()
+    camera(kids_table("b1-3"))
+    expect_rows(page.locator("#after"), "b1 b2 b3")
+    press(page, "Done")
+    expect(page.locator("#verdict")).to_contain_text("Well played")
+
+
 def test_the_timer_gives_the_verdict_and_stops_when_nobody_plays(page, camera):
     visit(page, "/check", colours="rbgy", timer=1)
     verdicts = []

@@ -3,7 +3,9 @@ import { ask, button, facts, fill, make, newestOnly, reporting, say, tell } from
 import { editTile, gatherTiles, question, typeTiles } from "./editing.js";
 import { acceptDrops, apart, crop, drawn, drawReadings, photoButton, sendPhoto } from "./pictures.js";
 import { notatedRows, Position, scannedRows, withoutPicture } from "./position.js";
-import { tile, tileName } from "./tiles.js";
+import { notation, tile, tileName } from "./tiles.js";
+
+const sameDoubts = (row, other) => row.every((piece, i) => !piece.unsure === !other[i].unsure);
 
 /** Fires "change" when its tiles change, and "scan" with each photo's whole reading. */
 export class Board extends EventTarget {
@@ -35,7 +37,7 @@ export class Board extends EventTarget {
     this.photo = photoButton(say("Photo"), this.usePhoto, "primary");
     const type = button(say("Type"), async () => {
       const rows = await this.#undisturbed(() => typeTiles(this.concealed ? "" : String(this.position)));
-      if (rows) this.#video ? this.edit((now) => now.splice(0, Infinity, ...rows)) : this.show(rows);
+      if (rows) this.#video ? this.#correctTo(rows) : this.show(rows);
     });
     const header = make(
       "div.heading",
@@ -157,7 +159,8 @@ export class Board extends EventTarget {
     const rows = notatedRows(table);
     for (const { row, index, others } of doubts)
       Object.assign(rows[row]?.[index] ?? {}, { unsure: true, others });
-    this.show(rows, { source: "shared" });
+    if (this.#video) this.#correctTo(rows);
+    else this.show(rows, { source: "shared" });
   }
 
   /** Become a copy of another board, with its doubts but not its picture. */
@@ -204,6 +207,16 @@ export class Board extends EventTarget {
     this.position.edit(change);
     this.given = true;
     this.#changed("user");
+  }
+
+  /** Correct a video's reading. Rows that it had right keep their places in the picture. */
+  #correctTo(rows) {
+    this.edit((now) => {
+      const read = now.splice(0);
+      const asRead = (row) =>
+        read.findIndex((old) => notation([old]) === notation([row]) && sameDoubts(old, row));
+      now.push(...rows.map((row) => read.splice(asRead(row) >>> 0, 1)[0] ?? row));
+    });
   }
 
   add(codes) {

@@ -130,7 +130,7 @@ export function question(board, piece) {
   const readings = [piece.tile, ...(piece.others || []).filter(Boolean).slice(0, 2)];
   const remove = (rows) => {
     const [row, index] = board.position.find(piece);
-    rows[row].splice(index, 1);
+    rows[row]?.splice(index, 1);
   };
   return make(
     "div.warning.question",

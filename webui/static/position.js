@@ -84,7 +84,8 @@ export class Position {
         Object.assign(piece, now ? { tile: now.tile, unsure: false, checked: true } : { removed: true });
     }
     next = next.map((row) => row.filter((piece) => !piece.removed)).filter((row) => row.length);
-    this.rows = keepRearrangement(was, edited, next);
+    const wasTyped = was.flat().some((piece) => !piece.corners);
+    this.rows = wasTyped ? next : keepRearrangement(was, edited, next);
     this.#read = rows;
     this.#past = [];
   }
@@ -98,7 +99,8 @@ function keepRearrangement(was, edited, next) {
     .map((row) => row.map((old) => edited.flat().find((piece) => same(old, piece))).filter(Boolean))
     .filter((row) => row.length);
   const undone = without(rowNames(corrected), rowNames(edited));
-  const made = without(rowNames(edited), rowNames(corrected));
+  const seenSince = without(rowNames(next), rowNames(corrected));
+  const made = without(rowNames(edited), [...rowNames(corrected), ...seenSince]);
   if (without(undone, rowNames(next)).length) return next;
   const pick = (rows, names) => {
     const left = [...rows];

@@ -1,22 +1,36 @@
 // With phones on, everyone sees the same table and the same referee.
 // Racks never leave their browser but to be solved.
-import { ask, facts, kept, poll } from "./core.js";
+import { ask, facts, kept, pause, poll } from "./core.js";
 import { withoutPicture } from "./position.js";
 
 const listeners = [];
 let sending = Promise.resolve();
+let rules;
+
+async function catchUp() {
+  const mine = sending;
+  await mine;
+  const news = await ask("GET", "shared");
+  if ((rules ??= news.rules) !== news.rules) location.reload();
+  else for (const hear of listeners) if (mine === sending) hear(news);
+  return news;
+}
 
 /** Hear, every few seconds, which game is being scored and what other devices have shared. */
 export function onNews(listener) {
-  if (listeners.push(listener) > 1) return;
-  let rules;
-  poll(async () => {
-    const mine = sending;
-    await mine;
-    const news = await ask("GET", "shared");
-    if ((rules ??= news.rules) !== news.rules) return location.reload();
-    for (const hear of listeners) if (mine === sending) hear(news);
-  });
+  if (listeners.push(listener) === 1) poll(catchUp);
+}
+
+/** Catch up with another device's webcam. Resolves to whether its table came to rest, or to null with none. */
+export async function othersWebcamSettled(seconds = 10) {
+  const late = Date.now() + 1000 * seconds;
+  for (let steady = 0; facts.phones; await pause(400)) {
+    const { camera } = await catchUp();
+    if (!camera) break;
+    steady = camera === "steady" ? steady + 1 : 0;
+    if (steady === 3 || Date.now() > late) return steady === 3;
+  }
+  return null;
 }
 
 /** Keep one part alike on every device, and return the function that sends this one's. */
@@ -33,7 +47,8 @@ export function share(part, { read, use, isGiven, isBusy }) {
       );
   };
   onNews(({ [part]: shared }) => {
-    if (!shared) return isGiven() && send();
+    // After a restart, a phone that slept through some turns must not be the one to remember.
+    if (!shared) return isGiven() && !facts.seated && send();
     if (shared.version === known.get() || isBusy()) return;
     known.set(shared.version);
     use(shared);
@@ -44,9 +59,10 @@ export function share(part, { read, use, isGiven, isBusy }) {
 export function shareTable(board, webcam) {
   const send = share("table", {
     read: () => board.toShare(),
-    use: (shared) => board.useShared(shared),
+    // A new round's bare table must not blind the camera.
+    use: (shared) => (webcam.video && !shared.table ? send() : board.useShared(shared)),
     isGiven: () => board.given,
-    isBusy: () => board.busy || webcam.video,
+    isBusy: () => board.busy,
   });
   board.addEventListener("change", ({ detail }) => ["user", "camera"].includes(detail.source) && send());
 }

@@ -1,10 +1,12 @@
 // The live camera. One frame is read at a time, so a slow machine drops frames and never lags.
 import { ask, button, dialog, make, newKey, pause, reporting, say, tell } from "./core.js";
 import { asJpeg, drawReadings, drawn } from "./pictures.js";
+import { without } from "./tiles.js";
 
 const GUIDED = "rummyscan:guided";
 const FRAME_SIDE = 1280;
 const SHORTEST_FRAME_MS = 110;
+const AWAY_MS = 30_000; // the longest that the table stays frozen after a rack is scanned
 const ADVICE_FRAMES = 3; // advice must last this long, so that it does not flicker
 
 /** Phones on plain HTTP get no live camera; they use photos. */
@@ -48,9 +50,9 @@ export async function openCamera() {
 export const closeCamera = (video) => video?.srcObject.getTracks().forEach((track) => track.stop());
 export const grab = (video) => drawn(video, video.videoWidth, video.videoHeight, FRAME_SIDE);
 
-/** Read frames for as long as `wanted()`, handing each answer and its frame to `use`. */
+/** Read frames for as long as `wanted()`, handing each answer and its frame to `use`, which returns true to start the votes afresh. */
 async function readFrames(video, wanted, use, trouble) {
-  const name = newKey();
+  let name = newKey();
   while (wanted()) {
     const turn = pause(SHORTEST_FRAME_MS);
     if (!video.srcObject.active)
@@ -58,7 +60,7 @@ async function readFrames(video, wanted, use, trouble) {
     try {
       const canvas = grab(video);
       const answer = await ask("POST", `frames/${name}`, await asJpeg(canvas));
-      if (wanted()) use(answer, canvas);
+      if (wanted() && use(answer, canvas)) name = newKey();
     } catch (error) {
       trouble(error.message);
       await pause(1000);
@@ -99,11 +101,14 @@ export class Webcam extends EventTarget {
     this.dispatchEvent(new Event("stop"));
   }
 
-  async #follow() {
+  /** While `isAway(scan)`, the camera is not back on the table yet, which stays as it was. */
+  async #follow(isAway = null) {
     const session = ++this.#session;
     let shown = 0;
     const use = (answer, canvas) => {
       tell(this.board.problem, "");
+      if (answer.scan && isAway?.(answer.scan)) return true;
+      if (answer.scan) isAway = null;
       this.state = answer.state;
       this.#lasting = new Map(answer.advice.map((tip) => [tip.code, (this.#lasting.get(tip.code) || 0) + 1]));
       if (answer.state === "steady") {
@@ -186,6 +191,15 @@ export class Webcam extends EventTarget {
     if (result) rack.usePhotoScan(...result);
     if (!borrowed) return closeCamera(source);
     await borrowed.play();
-    reporting(this.board.problem, () => this.#follow())();
+    const [table, held, until] = [this.board.position.codes, rack.position.codes, Date.now() + AWAY_MS];
+    const shows = (codes, scan) =>
+      2 *
+        without(
+          codes,
+          scan.tiles.map((seen) => seen.tile),
+        ).length <
+      codes.length;
+    const isAway = (scan) => Date.now() < until && (table.length ? !shows(table, scan) : shows(held, scan));
+    reporting(this.board.problem, () => this.#follow(isAway))();
   }
 }

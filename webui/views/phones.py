@@ -64,8 +64,8 @@ def _now() -> dict[str, Any]:
 
 @routes.get("/api/shared")
 def news() -> ResponseReturnValue:
-    now = _now()
-    return now | household().shared.during(now)
+    now, shared = _now(), household().shared
+    return now | shared.during(now) | {"camera": shared.camera}
 
 
 def _board(form: Form) -> dict[str, Any]:

@@ -75,6 +75,7 @@ def frame(camera: str) -> ResponseReturnValue:
     with uploaded_photo() as photo:
         result = scan_photo(photo, rules_in_force(), household().profile, second_opinion=False)
         state = steadier.update(photo.picture, result)
+    household().shared.saw_frame(state)
     return {
         "state": state,
         "version": steadier.version,

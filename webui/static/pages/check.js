@@ -16,7 +16,7 @@ import {
 import { question } from "../editing.js";
 import { ladder, readAloudButton } from "../hints.js";
 import { Clock, goneOut, Players } from "../players.js";
-import { keepBoard, onNews, share, shareTable } from "../sharing.js";
+import { keepBoard, onNews, othersWebcamSettled, share, shareTable } from "../sharing.js";
 import { Steps } from "../steps.js";
 import { without } from "../tiles.js";
 import { Webcam } from "../webcam.js";
@@ -45,6 +45,7 @@ let asking = null; // how the verdict that waits on an unsure tile was asked for
 let judging = false;
 let turn = 0; // a verdict is dropped if the turn changes while it is being reached
 let idleTurns = 0;
+let assumedStart = false; // "before" is only what the camera first saw
 
 const present = (...parts) => {
   wayBack = null;
@@ -72,16 +73,25 @@ function expire() {
   else present(timeIsUp(), notes([say("Show the table as it is now, and press Done.")]));
 }
 
+/** Resolves to whether a webcam, on any device, is watching the table. */
+async function waitForStillTable() {
+  const plea = setTimeout(() => present(banner("unsure", say("Hands off the table, please…"))), 150);
+  const settled = await (webcam.video ? webcam.settled() : othersWebcamSettled()).finally(() =>
+    clearTimeout(plea),
+  );
+  present();
+  if (settled === false)
+    throw new Error(say("The table is not holding still; clear it of hands, then press Done."));
+  return settled;
+}
+
 const judge = reporting(byId("problem"), async ({ late = false } = {}) => {
   if (judging) return;
   const judged = turn;
   judging = true;
   try {
-    if (webcam.video) present(banner("unsure", say("Hands off the table, please…")));
-    const settled = !webcam.video || (await webcam.settled());
+    await waitForStillTable();
     if (judged !== turn) return;
-    present();
-    if (!settled) throw new Error(say("The table is not holding still; clear it of hands, then press Done."));
     if (!after.given) throw new Error(say("Show the table first, with a photo or the webcam."));
     const isTurn = before.given;
     const move = isTurn
@@ -147,6 +157,7 @@ function accept(answer, move) {
   );
   if (isTurn) players.setOpened(players.state.current, true);
   before.copy(after);
+  assumedStart = false;
   if (isTurn) nextTurn();
 }
 
@@ -200,8 +211,12 @@ async function tableChanged({ detail }) {
   const allSets = await after.allSets().catch(() => null);
   if (allSets === null) return;
   tell(byId("quiet-status"), after.given && (allSets ? say("All sets") : say("Not finished yet")));
-  // The camera's first sound table is where the referee starts from.
-  if (detail.source === "camera" && allSets && !before.given) before.copy(after);
+  // The camera's first sound table is where the referee starts from, unless it is then cleared.
+  const cleared = assumedStart && !after.position.codes.length;
+  if (detail.source !== "camera" || !allSets || (before.given && !cleared)) return;
+  before.copy(after);
+  if (cleared) players.change({ opened: [] });
+  assumedStart = !cleared && after.position.codes.length > 0;
 }
 
 function showRack(shown) {
@@ -236,7 +251,10 @@ rack.addEventListener("change", ({ detail }) => {
   hint();
 });
 for (const board of Object.values(boards)) {
-  board.addEventListener("change", ({ detail }) => asking && detail.source === "user" && judge(asking));
+  board.addEventListener(
+    "change",
+    ({ detail }) => asking && ["user", "shared"].includes(detail.source) && judge(asking),
+  );
 }
 webcam.addEventListener("steady", () => clock.run(true), { once: true });
 webcam.addEventListener("stop", () => clock.hold());
@@ -248,9 +266,12 @@ onTap("done", judge);
 byId("put-back").addEventListener("click", putBack);
 onTap(
   "drew",
-  reporting(byId("problem"), () => {
+  reporting(byId("problem"), async () => {
+    const drawing = turn;
+    const isWatched = webcam.video || (await waitForStillTable());
+    if (drawing !== turn) return;
     const [was, now] = [before, after].map((board) => String(board.position.codes.sort()));
-    if (webcam.video && before.given && was !== now)
+    if (isWatched && before.given && was !== now)
       throw new Error(say("The table has changed; press Done, or put it back before you draw."));
     if (before.given && was !== now) after.copy(before, "user");
     present(notes([say("{name} drew a tile.", { name: players.name() })]));
@@ -309,11 +330,13 @@ shareTable(after, webcam);
 const shareReferee = share("referee", {
   read: () => ({ ...before.toShare(), ...players.state }),
   use: (shared) => {
+    if (shared.players.current !== players.state.current) present();
+    if (shared.table !== before.toShare().table) assumedStart = false;
     before.useShared(shared);
     players.useShared(shared.players);
   },
   isGiven: () => before.given,
-  isBusy: () => judging || before.busy,
+  isBusy: () => before.busy,
 });
 players.addEventListener("change", shareReferee);
 before.addEventListener("change", ({ detail }) => detail.source !== "shared" && shareReferee());

@@ -2,7 +2,7 @@ import { Board } from "../board.js";
 import { button, byId, context, facts, fill, kept, make, newestOnly, reporting, say, tell } from "../core.js";
 import { ladder } from "../hints.js";
 import { goneOut } from "../players.js";
-import { keepBoard, shareTable } from "../sharing.js";
+import { keepBoard, onNews, shareTable } from "../sharing.js";
 import { Steps } from "../steps.js";
 import { pickTile, tile, tileRow, without } from "../tiles.js";
 import { Webcam } from "../webcam.js";
@@ -22,6 +22,8 @@ let chosen = null; // the play on show
 let steps = null;
 let myTurn = true;
 let wentOut = false;
+let watchedElsewhere = false; // by the webcam of another device
+let openedWith = null; // the rack before an opening, in case that is undone
 let rackIsInView = false; // the rack comes from the table's own picture, not from one of its own
 let rackInPicture = [];
 let solvedFor = []; // the table's tiles when the advice was given
@@ -100,14 +102,16 @@ function conceal(concealed) {
   show();
 }
 
-function markOpened() {
-  if (byId("opening")) byId("opening").checked = false;
-  if (!sample) kept("opening").set(false);
+function setOpening(opening) {
+  if (byId("opening")) byId("opening").checked = opening;
+  if (!sample) kept("opening").set(opening);
 }
 
 /** A camera shows what was laid. Without one, the play on show is taken to have been made. */
 const isMadeByHand = () =>
-  steps ? !webcam.video : facts.rules.gin && advice.discard && !byId("hints-only").checked;
+  steps
+    ? !webcam.video && !watchedElsewhere
+    : facts.rules.gin && advice.discard && !byId("hints-only").checked;
 
 function endTurn() {
   const followed = isMadeByHand();
@@ -117,7 +121,8 @@ function endTurn() {
   const discarded = followed && facts.rules.gin ? [advice.discard] : [];
   const left = without([...rack.position.codes, ...taken], [...laid, ...discarded]);
   const result = made && [chosen.table, ...chosen.skipped_rows];
-  if (laid.length) markOpened();
+  openedWith = laid.length && byId("opening")?.checked ? String(rack.position) : null;
+  if (laid.length) setOpening(false);
   setExtra(null);
   myTurn = false;
   rack.conceal(true);
@@ -132,7 +137,8 @@ function setExtra(code) {
 }
 
 async function tableChanged({ detail }) {
-  if (detail.source !== "camera" || !advice) return solve();
+  const isSeen = detail.source === "camera" || (detail.source === "shared" && watchedElsewhere);
+  if (!isSeen || !advice) return solve();
   // While the player's hands follow the steps, the play must stay as it is.
   const laid = without(table.position.codes, solvedFor);
   if (steps && !without(laid, chosen.placed).length) {
@@ -143,7 +149,7 @@ async function tableChanged({ detail }) {
   if (!(await table.allSets().catch(() => false))) return tell(byId("status"), say("Not finished yet"));
   // Another play than the one on show: its tiles have left the rack all the same.
   if (!myTurn || rackIsInView || !laid.length || without(laid, rack.position.codes).length) return solve();
-  markOpened();
+  setOpening(false);
   rack.showTyped(without(rack.position.codes, laid).join(" "), "turn");
 }
 
@@ -169,13 +175,17 @@ rack.addEventListener("change", ({ detail }) => {
   myTurn ||= detail.source === "user";
   wentOut = detail.source === "turn" && !rack.position.codes.length;
   if (wentOut) rack.conceal(false);
+  if (detail.source === "user" && String(rack.position) === openedWith) setOpening(true);
   if (detail.source === "user" && !byId("hints-only").checked) rack.conceal(false);
   solve();
 });
 rack.addEventListener("scan", () => (rackIsInView = false));
 rack.addEventListener("reveal", () => conceal(false));
 byId("hide").addEventListener("click", () => conceal(!rack.concealed));
-byId("end-turn").addEventListener("click", endTurn);
+byId("end-turn").addEventListener("click", () => {
+  endTurn();
+  byId("hide").focus({ preventScroll: true });
+});
 byId("hints-only").addEventListener("change", show);
 byId("keep-jokers")?.addEventListener("change", solve);
 byId("opening")?.addEventListener("change", solve);
@@ -200,5 +210,14 @@ if (sample) {
   keepBoard(table, "table");
   keepBoard(rack, "rack");
   if (rack.position.codes.length && !facts.seated) conceal(true);
+  onNews(({ game, camera }) => {
+    watchedElsewhere = facts.phones && Boolean(camera);
+    const [was, now] = [kept("round").get(), game?.round ?? null];
+    kept("round").set(now);
+    if (!was || was === now) return;
+    setOpening(true);
+    rack.conceal(false);
+    rack.clear();
+  });
   shareTable(table, webcam);
 }
