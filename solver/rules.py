@@ -18,6 +18,11 @@ def _setting(default: Any, label: Text, allowed: range | Mapping[str, Text] | No
     return field(default=default, metadata={"label": label, "allowed": allowed})
 
 
+def as_colours(letters: Iterable[str]) -> str:
+    """Inks as the `colours` setting spells them, so that equal boxes compare equal."""
+    return "".join(sorted(letters, key="rbkgy".index))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rules:
     """Every setting of a game. The defaults are those of `classic`."""
@@ -110,7 +115,7 @@ class Rules:
                     value=quoted(self.colours),
                 )
             )
-        object.__setattr__(self, "colours", "".join(sorted(letters, key="rbkgy".index)))
+        object.__setattr__(self, "colours", as_colours(letters))
         if self.min_players > self.max_players:
             raise InputError(say("min_players is more than max_players; change one of them."))
 

@@ -18,6 +18,7 @@ class Cropper:
 
     def __init__(self, picture: Picture) -> None:
         self._halvings = [picture]
+        self.size = picture.shape[1], picture.shape[0]
 
     def crop(self, numeral: Array, across: Array, down: Array) -> Picture:
         """`across` and `down` span the tile's whole width and height, in pixels."""

@@ -27,10 +27,14 @@ def measure_colours(crops: Array) -> tuple[Array, Array]:
     return ranked[:, count // 50 : count // 8].mean(axis=1), ranked[:, -count // 4 :].mean(axis=1)
 
 
+def in_logs(colours: Array) -> Array:
+    """Colours as logarithms, in which a change of light is a shift."""
+    return np.asarray(np.log(colours + 8.0))
+
+
 def log_colours(crops: Array) -> tuple[Array, Array]:
-    """`measure_colours` as logarithms, in which a change of light is a shift."""
     ink, face = measure_colours(crops)
-    return np.log(ink + 8), np.log(face + 8)
+    return in_logs(ink), in_logs(face)
 
 
 def features(crops: Array, readings: Array) -> Array:
@@ -49,7 +53,7 @@ def signatures(crops: Array, readings: Array) -> Array:
     return np.hstack([readings[:, out.TINT], 0.25 * (ratio - ratio.mean(axis=1, keepdims=True))])
 
 
-def judge_together(crops: Array, readings: Array, few_colours: bool = False) -> Array:
+def judge_together(crops: Array, readings: Array, few_colours: bool) -> Array:
     """Log-probabilities of each ink for each tile. Jokers must be left out."""
     judge, trust = ("palette_inks", _PALETTE_TRUST) if few_colours else ("inks", 1)
     return log_softmax(trust * infer(judge, features(crops, readings)[None])[0])

@@ -1,6 +1,6 @@
 """Notice a box whose inks are not those of the rules, and offer the setting."""
 
-from rummyscan.solver.rules import Rules
+from rummyscan.solver.rules import Rules, as_colours
 from rummyscan.solver.tiles import Ink
 from rummyscan.solver.words import say
 from rummyscan.vision.outputs import INKS
@@ -17,8 +17,7 @@ def inks_seen(chains: list[list[Sighting]], rules: Rules) -> str | None:
         return None
     # Green most often takes black's place, and black green's.
     likely = [ink for ink in "rybkg" if ink in rules.colours and ink not in plain]
-    letters = [*plain, *likely][: max(4, len(plain))]
-    return "".join(ink for ink in "rbkgy" if ink in letters)
+    return as_colours([*plain, *likely][: max(4, len(plain))])
 
 
 def offer(colours: str, rules: Rules) -> Tip:

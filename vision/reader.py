@@ -54,8 +54,7 @@ def read_crops(crops: Array) -> Array:
     return np.vstack([infer("reader", standardise(b).transpose(0, 3, 1, 2)) for b in batches])
 
 
-def read(picture: Picture, finds: list[Find], profile: Profile | None) -> list[Sighting]:
-    cropper = Cropper(picture)
+def read(cropper: Cropper, finds: list[Find], profile: Profile | None) -> list[Sighting]:
     sightings = read_finds(cropper, finds, profile)
     refused = [s.find.sideways() for s in sightings if s.find.heat > 0.4 and s.presence < 0]
     return sightings + read_finds(cropper, refused, profile)

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from rummyscan.vision import reader, rows
-from rummyscan.vision.arrays import Array, Picture
+from rummyscan.vision.arrays import Array
 from rummyscan.vision.crops import Cropper
 from rummyscan.vision.detector import Find, in_frames_of
-from rummyscan.vision.inks import log_colours
+from rummyscan.vision.inks import in_logs, log_colours
 from rummyscan.vision.profile import Profile
 from rummyscan.vision.reader import Sighting
 
@@ -21,16 +21,15 @@ _LEAST_FACE, _LEAST_PRINT = 0.15, 0.02  # shares of a tile
 _ON, _SQUARELY_ON = (0.7, 0.6), (0.35, 0.25)
 
 
-def overlooked(picture: Picture, tiles: list[Sighting], profile: Profile | None) -> list[Sighting]:
+def overlooked(cropper: Cropper, tiles: list[Sighting], profile: Profile | None) -> list[Sighting]:
     """Mostly jokers of an unfamiliar kind, and tiles in deep shade."""
-    places = _free_places(tiles, picture)
+    places = _free_places(tiles, cropper.size)
     if not places:
         return []
-    cropper = Cropper(picture)
     # Most places are bare table, which need not be read.
     crops = np.stack([cropper.crop(p.centre, p.across, p.down) for p, _ in places])
     faces = log_colours(np.stack([neighbour.crop for _, neighbour in places]))[1]
-    unlike = np.abs(np.log(crops[:, 5:-5:2, 8:-8:2] + 8.0) - faces[:, None, None]).max(axis=3)
+    unlike = np.abs(in_logs(crops[:, 5:-5:2, 8:-8:2]) - faces[:, None, None]).max(axis=3)
     bare, printed = (unlike < _SAME_FACE).mean(axis=(1, 2)), (unlike > _PRINT).mean(axis=(1, 2))
     finds = [places[i][0] for i in np.flatnonzero((bare > _LEAST_FACE) & (printed > _LEAST_PRINT))]
     found: list[Sighting] = []
@@ -40,7 +39,7 @@ def overlooked(picture: Picture, tiles: list[Sighting], profile: Profile | None)
     return found
 
 
-def _free_places(tiles: list[Sighting], picture: Picture) -> list[tuple[Find, Sighting]]:
+def _free_places(tiles: list[Sighting], size: tuple[int, int]) -> list[tuple[Find, Sighting]]:
     """Each with the tile beside it."""
     ends = [
         (end, way, len(row) > 1)
@@ -58,7 +57,7 @@ def _free_places(tiles: list[Sighting], picture: Picture) -> list[tuple[Find, Si
     )
     parallel = np.abs(np.sin(np.angle(turns))) < 0.15
     bridged = (_lying(beyond, tiles, _SQUARELY_ON) & parallel).sum(axis=1)
-    inside = [((p.corners >= 0) & (p.corners <= picture.shape[1::-1])).all() for p in places]
+    inside = [((p.corners >= 0) & (p.corners <= size)).all() for p in places]
     return [
         (places[i], end)
         for i, (end, _, in_a_row) in enumerate(ends)

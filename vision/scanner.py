@@ -10,6 +10,7 @@ from rummyscan.solver.rules import Rules
 from rummyscan.solver.words import say
 from rummyscan.vision import beliefs, evidence, other_inks, presence, quality, reader, rows
 from rummyscan.vision.arrays import Picture
+from rummyscan.vision.crops import Cropper
 from rummyscan.vision.detector import detect
 from rummyscan.vision.evidence import Beliefs, likeliest
 from rummyscan.vision.few_colours import lacks_an_ink
@@ -29,8 +30,9 @@ def sight(photo: Photo, profile: Profile | None = None) -> tuple[list[Sighting],
     """The tiles in a photo, and whether they had to be read in a mirror."""
 
     def tiles_in(picture: Picture) -> list[Sighting]:
-        tiles = presence.likely_tiles(reader.read(picture, detect(picture), profile))
-        return tiles + overlooked(picture, tiles, profile)
+        cropper = Cropper(picture)
+        tiles = presence.likely_tiles(reader.read(cropper, detect(picture), profile))
+        return tiles + overlooked(cropper, tiles, profile)
 
     sightings = tiles_in(photo.picture)
     if mirrored := reader.look_mirrored(sightings):

@@ -40,6 +40,10 @@ class Round:
     entry: dict[str, Any]  # as `tally` returns it
     scores: list[int]
 
+    @property
+    def is_adjustment(self) -> bool:
+        return "adjust" in self.entry
+
 
 @dataclass(frozen=True)
 class Game:
@@ -67,7 +71,7 @@ class Game:
     @property
     def played(self) -> int:
         """How many rounds there have been, not counting adjustments."""
-        return sum("adjust" not in played.entry for played in self.rounds)
+        return sum(not played.is_adjustment for played in self.rounds)
 
     @property
     def for_referee(self) -> dict[str, Any]:
@@ -75,9 +79,9 @@ class Game:
 
     @property
     def labelled_rounds(self) -> list[tuple[Text, Round]]:
-        numbers = accumulate(int("adjust" not in played.entry) for played in self.rounds)
+        numbers = accumulate(int(not played.is_adjustment) for played in self.rounds)
         return [
-            (say("Adjustment") if "adjust" in r.entry else say("Round {number}", number=number), r)
+            (say("Adjustment") if r.is_adjustment else say("Round {number}", number=number), r)
             for number, r in zip(numbers, self.rounds, strict=True)
         ]
 

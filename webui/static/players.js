@@ -5,21 +5,22 @@ import { button, facts, fill, kept, make, say } from "./core.js";
 export class Players extends EventTarget {
   #stored = kept("players", localStorage);
 
-  /** `midRound()` tells whether sets lie on the table. */
-  constructor(element, heading, midRound) {
+  /** `game` is the one being scored, if any. `midRound()` tells whether sets lie on the table. */
+  constructor(element, heading, game, midRound) {
     super();
-    Object.assign(this, { element, heading, midRound, state: this.#stored.get() });
+    Object.assign(this, { element, heading, game, midRound, state: this.#stored.get() });
+    this.isNew = this.follow(game);
+    if (!this.isNew) this.render();
   }
 
-  /** Take the game being scored, if any. Returns whether it has moved on to another round. */
+  /** Start afresh if the game has moved on to another round, and return whether it has. */
   follow(game) {
     const round = game?.round ?? null;
-    if (this.state?.round === round && this.game !== undefined) return false;
-    const isNew = this.state?.round !== round;
-    if (isNew) this.state = { round, count: game?.players.length ?? 2, current: 0, opened: [] };
+    if (this.state?.round === round) return false;
     this.game = game;
+    this.state = { round, count: game?.players.length ?? 2, current: 0, opened: [] };
     this.render();
-    return isNew;
+    return true;
   }
 
   /** Take what another device has decided. */

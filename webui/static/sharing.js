@@ -38,9 +38,15 @@ export function share(part, { read, use, isGiven, isBusy }) {
   if (!facts.phones) return () => {};
   // Each page keeps its own tiles through a reload, so each must know which version they are.
   const known = kept(`${location.pathname}:${part}-version`);
+  let queued = false; // one turn makes several changes, and a request that waits will carry them all
   const send = () => {
+    if (queued) return;
+    queued = true;
     sending = sending
-      .then(() => ask("PUT", `shared/${part}`, read()))
+      .then(() => {
+        queued = false;
+        return ask("PUT", `shared/${part}`, read());
+      })
       .then(
         (shared) => known.set(shared.version),
         () => {},

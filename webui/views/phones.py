@@ -58,8 +58,8 @@ def take_seat() -> ResponseReturnValue:
 
 
 def _now() -> dict[str, Any]:
-    home, game = household(), household().game
-    return {"rules": f"{home.rules.name} {home.rules.colours}", "game": game and game.for_referee}
+    rules, game = household().rules, household().game
+    return {"rules": f"{rules.name} {rules.colours}", "game": game and game.for_referee}
 
 
 @routes.get("/api/shared")

@@ -37,7 +37,12 @@ const boards = { table: before, after, rack };
 webcam.attach(after);
 
 const lastSeen = () => (before.given ? before : after).position;
-const players = new Players(byId("players"), byId("whose-turn"), () => lastSeen().codes.length > 0);
+const players = new Players(
+  byId("players"),
+  byId("whose-turn"),
+  JSON.parse(byId("referee").dataset.game),
+  () => lastSeen().codes.length > 0,
+);
 const clock = new Clock(byId("clock"), facts.rules.timer, () => expire());
 const askHints = newestOnly();
 let wayBack = null; // steps on show, which the camera ticks off
@@ -312,8 +317,7 @@ document.addEventListener("keydown", (event) => {
   if (!event.repeat) judge();
 });
 
-if (players.follow(JSON.parse(byId("referee").dataset.game)))
-  for (const name of ["last-legal", "table-now"]) kept(name).set(null);
+if (players.isNew) for (const name of ["last-legal", "table-now"]) kept(name).set(null);
 if (!kept("last-legal").get()) players.change({ opened: [] });
 keepBoard(before, "last-legal");
 keepBoard(after, "table-now");
