@@ -134,7 +134,7 @@ def test_a_phone_cannot_pass_for_the_laptop(ask):
 
 
 def test_the_camera_is_served_over_tls_with_the_kept_certificate(running, ask):
-    trusting = ssl.create_default_context(cafile=running.data / "camera.pem")
+    trusting = ssl.create_default_context(cafile=running.data / f"camera-{PHONES_HOST}.pem")
     trusting.verify_flags &= ~ssl.VERIFY_X509_STRICT
     status, page = call(running.port + 1, "GET", "/camera", host=PHONES_HOST, tls=trusting)
     assert status == 401 and b"scan the QR code" in page
@@ -271,10 +271,18 @@ def test_the_certificate_suits_apple_and_is_replaced_only_when_it_must_be(tmp_pa
     assert list(uses) == [x509.ExtendedKeyUsageOID.SERVER_AUTH]
     assert first.signature_hash_algorithm.name == "sha256"
     assert (first.not_valid_after_utc - first.not_valid_before_utc).days <= 825
-    assert sys.platform == "win32" or not (tmp_path / "camera.pem").stat().st_mode & 0o077
-    assert made("192.168.1.5") == first
-    assert first != made("10.0.0.7") == made("192.168.1.5")
+    (kept,) = tmp_path.iterdir()
+    assert sys.platform == "win32" or not kept.stat().st_mode & 0o077
+    second = made("10.0.0.7")
+    assert made("192.168.1.5") == first != second == made("10.0.0.7")
 
-    (tmp_path / "camera.pem").write_bytes((tmp_path / "camera.pem").read_bytes()[:-99])
+    kept.write_bytes(kept.read_bytes()[:-99])
     monkeypatch.setattr(certificate, "_LIFE", timedelta(days=3))
     assert made("192.168.1.5") != made("192.168.1.5")  # damaged, and then about to expire
+
+
+def test_the_one_certificate_of_earlier_releases_goes_on_serving_its_addresses(tmp_path):
+    old = certificate.certificate_for("192.168.1.5", tmp_path).rename(tmp_path / "camera.pem")
+    trusted = old.read_bytes()
+    assert certificate.certificate_for("10.0.0.7", tmp_path).read_bytes() != trusted
+    assert certificate.certificate_for("192.168.1.5", tmp_path).read_bytes() == trusted
