@@ -27,7 +27,7 @@ def laptop(app):
 def camera(app, laptop):
     client = stranger(app)
     link = re.search(r"https://[\d.]+:81(/camera\?key=[\w-]+)", laptop.get("/phones?camera").text)
-    assert client.get(link[1]).location == "/camera"
+    assert client.get(link[1]).status_code == 200
     return client
 
 
@@ -70,6 +70,13 @@ def test_a_players_phone_cannot_do_what_is_the_laptops(app, laptop):
     assert phone.delete("/page/secret").status_code == 403
     assert phone.delete(f"/page/phones/{own['id']}").status_code == 403
     assert app.extensions["phones"].camera_key not in phone.get("/phones?camera").text
+
+
+def test_a_secret_stays_only_in_the_address_of_a_page_that_a_qr_code_opens(app, laptop):
+    house = app.extensions["phones"]
+    for link in (f"/join?secret={house.secret}", f"/camera?key={house.camera_key}"):
+        assert stranger(app).get(link).status_code == 200
+    assert stranger(app).get(f"/scores?secret={house.secret}").location == "/scores"
 
 
 def test_no_phone_is_told_anothers_token(app, laptop):

@@ -14,6 +14,8 @@ SECRET_COOKIE, DEVICE_COOKIE = "rummyscan-secret", "rummyscan-seat"
 CAMERA_COOKIE = "rummyscan-camera"
 _LAPTOP = {"localhost", "127.0.0.1", "::1"}
 _FOR_A_CAMERA = re.compile(r"(GET|HEAD) /(camera|static/.+)|POST /page/frames")
+# The iPhone's Code Scanner hands Safari the address of a page, and none of its cookies.
+_OPENED_BY_QR_CODE = {"/camera", "/join"}
 _A_YEAR = 365 * 24 * 3600
 _POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; "
@@ -117,7 +119,7 @@ def _without_secrets() -> AnyResponse | None:
     """Take a link's secret out of the address bar, and so out of the history."""
     rest = {name: value for name, value in request.args.items() if name not in ("secret", "key")}
     is_a_page = request.method == "GET" and request.url_rule and not wants_json()
-    if len(rest) == len(request.args) or not is_a_page:
+    if len(rest) == len(request.args) or not is_a_page or request.path in _OPENED_BY_QR_CODE:
         return None
     return redirect(f"{request.path}?{urlencode(rest)}" if rest else request.path)
 
