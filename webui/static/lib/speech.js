@@ -1,19 +1,38 @@
 // Speak and chime, unless this device is muted.
 import { kept } from "./kept.js";
+import { voiceFor } from "./voices.js";
 
 export const muted = kept("muted", false);
-/** @type {AudioContext | undefined} */
-let sound;
 
-// Browsers stay silent until a tap has asked for sound, and Safari wants it asked in that tap.
+// Browsers stay silent until a tap has asked for sound, and iOS takes it away again for a call.
+const sound = new AudioContext();
+let blocked = sound.state !== "running";
+let missed = "";
+
+sound.addEventListener("statechange", () => {
+  blocked = sound.state !== "running";
+});
+window.speechSynthesis?.getVoices(); // Chrome loads them only once asked
+
+const resume = () => sound.resume().catch(() => {});
+addEventListener("keydown", resume, { capture: true });
 addEventListener(
   "click",
   () => {
-    sound = new AudioContext();
-    window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+    // Safari wants both kinds of sound asked for within the tap.
+    resume();
+    if (window.speechSynthesis && !speechSynthesis.speaking)
+      speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+    blocked = false;
   },
-  { once: true, capture: true },
+  { capture: true },
 );
+
+/** Whether the browser will make no sound until the page is tapped. */
+export const isBlocked = () => blocked;
+
+/** @param {() => void} listener */
+export const onBlockedChange = (listener) => sound.addEventListener("statechange", listener);
 
 /**
  * @param {string} text
@@ -21,17 +40,17 @@ addEventListener(
  */
 export function speak(text, { asked = false } = {}) {
   if (!text || !window.speechSynthesis || (muted.get() && !asked)) return;
+  missed = blocked ? text : "";
+  const language = document.documentElement.lang;
+  const voice = voiceFor(language) ?? null;
   const utterance = new SpeechSynthesisUtterance(text);
-  utterance.lang = document.documentElement.lang;
-  // A voice on this machine keeps working offline, and sends nothing away.
-  const voices = speechSynthesis
-    .getVoices()
-    .filter((voice) => voice.lang.startsWith(utterance.lang));
-  utterance.voice = voices.find((voice) => voice.localService) ?? null;
-  utterance.rate = 0.95;
+  Object.assign(utterance, { voice, lang: voice?.lang.replace("_", "-") ?? language, rate: 0.95 });
   hush();
   speechSynthesis.speak(utterance);
 }
+
+/** Say again the last words, if they came while sound was blocked. */
+export const speakMissed = () => speak(missed);
 
 export const hush = () => window.speechSynthesis?.cancel();
 
@@ -44,7 +63,7 @@ const TUNES = {
 
 /** @param {keyof typeof TUNES} tune */
 export function chime(tune) {
-  if (!sound || muted.get()) return;
+  if (blocked || muted.get()) return; // or the notes would pile up, and all ring at the next tap
   for (const [beat, frequency] of TUNES[tune].entries()) {
     const start = sound.currentTime + beat * 0.12;
     const [note, volume] = [new OscillatorNode(sound, { frequency }), new GainNode(sound)];

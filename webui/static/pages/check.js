@@ -13,7 +13,9 @@ import { SharedTable } from "../components/shared-table.js";
 import { TableHints } from "../components/table-hints.js";
 import { tableMenu } from "../components/table-menu.js";
 import { tally } from "../components/tally.js";
+import { tapPrompt } from "../components/tap-prompt.js";
 import { outQuestion, passLabel, reallyDrew, verdict } from "../components/verdict.js";
+import { stayAwake } from "../lib/awake.js";
 import { byId, fill, make, refill, reporting } from "../lib/dom.js";
 import { command, follow, nameOf, now, once } from "../lib/round.js";
 import { say } from "../lib/words.js";
@@ -75,6 +77,7 @@ seatCards(byId("seats"));
 tally(byId("tally"));
 scoresInPlace();
 announce(clock, () => true);
+byId("tools").after(tapPrompt(stayAwake()));
 
 function render() {
   const round = now();
