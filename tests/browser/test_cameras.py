@@ -22,6 +22,12 @@ navigator.mediaDevices.getUserMedia = async (wanted) => {
   return stream;
 };
 """
+_IOS_15 = """
+delete AbortSignal.timeout;
+delete Screen.prototype.orientation;
+delete Navigator.prototype.wakeLock;
+window.orientation = 0;
+"""
 _QUIET = {"state": "steady", "advice": [], "width": 320, "wait": 200}
 _RUNNING = "opened.filter((track) => track.readyState === 'live').map((track) => track.label)"
 
@@ -53,7 +59,7 @@ def test_a_phone_films_over_https_and_reconnects_by_itself(new_page, server, wit
     expect(laptop.get_by_role("link", name="Continue")).to_have_attribute("href", "/start")
 
     phone.goto(laptop.locator("#codes .link").inner_text())
-    assert phone.url.startswith("https://") and phone.url.endswith("/camera")
+    assert phone.url.startswith("https://") and "/camera?key=" in phone.url
     expect(laptop.get_by_text("The camera is watching.")).to_be_visible()
 
     phone.evaluate("opened[0].stop()")  # as a call does, or locking the screen
@@ -90,6 +96,37 @@ def test_a_phone_sends_the_width_it_is_asked_for_and_shows_advice(new_page, with
     expect(phone.locator("video")).to_have_css("filter", "none")
 
 
+@pytest.mark.parametrize(
+    ("browser_of_the_phone", "turn"),
+    [
+        ("", "Object.defineProperty(screen.orientation, 'angle', {value: 270})"),
+        (_IOS_15, "window.orientation = -90"),
+    ],
+    ids=["today", "ios-15"],
+)
+def test_each_frame_says_how_the_phone_is_turned(
+    new_page, with_cameras, browser_of_the_phone, turn
+):
+    phone = new_page(browser=with_cameras, **PHONE)
+    phone.add_init_script(browser_of_the_phone)
+    phone.route("**/page/frames*", lambda route: route.fulfill(json=_QUIET))
+    phone.goto("/camera")
+    assert next_frame(phone).url.endswith("&angle=0")
+    phone.evaluate(turn)
+    next_frame(phone)  # it may have been on its way
+    assert next_frame(phone).url.endswith("&angle=270")
+
+
+def test_a_frame_that_is_never_answered_is_given_up(new_page, with_cameras):
+    phone = new_page(browser=with_cameras, **PHONE)
+    phone.route("**/page/frames*", lambda route: None)
+    phone.clock.install()
+    with phone.expect_request("**/page/frames*"):
+        phone.goto("/camera")
+    phone.clock.fast_forward(16_000)
+    expect(phone.get_by_role("status")).to_contain_text("not answering")
+
+
 def test_the_laptop_removes_a_phone(page, new_page):
     page.goto("/phones")
     press(page, "Use phones")
@@ -111,7 +148,7 @@ def test_the_laptops_camera_is_chosen_once_and_never_left_running(new_page, with
     switch = laptop.get_by_role("button", name="Camera", exact=True)
     switch.dblclick()
     press(laptop, "fake_device_1")
-    next_frame(laptop)
+    assert "angle" not in next_frame(laptop).url  # a webcam does not turn with the screen
     assert running_on(laptop) == ["fake_device_1"]
 
     laptop.reload()

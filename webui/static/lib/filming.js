@@ -1,5 +1,6 @@
 // Keep a camera open, and send its frames to be read. One is on its way at a time, so a slow
 // network or laptop drops frames and never lags.
+import { stayAwake } from "./awake.js";
 import { ask, newKey, pause, Refusal } from "./requests.js";
 import { say } from "./words.js";
 
@@ -41,12 +42,17 @@ export class Filming {
   held = false;
   #canvas = document.createElement("canvas"); // only ever one, since Safari limits their memory
   #report;
+  #turns;
   /** @type {AbortController | null} */
   #run = null;
 
-  /** @param {(report: Report) => void} report */
-  constructor(report) {
+  /**
+   * @param {(report: Report) => void} report
+   * @param {{turns?: boolean}} options `turns` if the picture turns with the screen, as a phone's does
+   */
+  constructor(report, { turns = false } = {}) {
     this.#report = report;
+    this.#turns = turns;
   }
 
   /** From the moment of `start`, even before the browser has opened the camera. */
@@ -131,15 +137,15 @@ export class Filming {
    * @param {AbortSignal} stopped
    */
   async #send(which, stopped) {
-    const [query, lasting] = [{ camera: newKey() }, adviceThatLasts()];
+    const [camera, lasting] = [newKey(), adviceThatLasts()];
     for (let width = FIRST_WIDTH, wait = 0; !stopped.aborted; await pause(wait)) {
       try {
         await this.#revive(which, stopped);
         wait = RETRY / 10;
         if (this.held || stopped.aborted) continue;
+        const query = { camera, ...(this.#turns && { angle: screenAngle() }) };
         const frame = await this.photo(width);
-        const signal = AbortSignal.timeout(LONGEST_SEND);
-        const answer = await ask("POST", "/page/frames", frame, { query, signal });
+        const answer = await ask("POST", "/page/frames", frame, { query, patience: LONGEST_SEND });
         ({ width, wait } = answer);
         if (!stopped.aborted) this.#report({ state: "watching", advice: lasting(answer.advice) });
       } catch (error) {
@@ -153,6 +159,13 @@ export class Filming {
   }
 }
 
+/** How far the screen is turned anticlockwise from upright: 0, 90, 180 or 270 degrees. */
+function screenAngle() {
+  // eslint-disable-next-line compat/compat -- iOS 15 has only the second, which may be -90
+  const degrees = screen.orientation?.angle ?? window.orientation ?? 0;
+  return (Math.round(degrees / 90) * 90 + 360) % 360;
+}
+
 const noPicture = () =>
   new Error(say("The camera gives no picture; keep this page open, and the screen unlocked."));
 
@@ -164,23 +177,4 @@ function adviceThatLasts() {
     frames = new Map(advice.map(({ code }) => [code, (frames.get(code) ?? 0) + 1]));
     return advice.filter(({ code }) => (frames.get(code) ?? 0) >= ADVICE_FRAMES);
   };
-}
-
-/**
- * The browser drops a wake lock whenever the page is hidden. Safari may grant one only on a tap.
- * @param {AbortSignal} stopped
- */
-function stayAwake(stopped) {
-  /** @type {WakeLockSentinel | undefined} */
-  let held;
-  const hold = async () => {
-    if (stopped.aborted || (held && !held.released)) return;
-    const lock = await navigator.wakeLock?.request("screen").catch(() => undefined);
-    held = lock;
-    if (stopped.aborted) lock?.release();
-    else stopped.addEventListener("abort", () => lock?.release());
-  };
-  for (const event of ["visibilitychange", "click"])
-    document.addEventListener(event, hold, { signal: stopped });
-  hold();
 }

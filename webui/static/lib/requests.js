@@ -17,21 +17,30 @@ export class Refusal extends Error {
  * @param {string} method
  * @param {string} path
  * @param {unknown} [body] sent as JSON, unless it is a file
- * @param {{query?: Record<string, string | number>, signal?: AbortSignal}} options
+ * @param {object} options
+ * @param {Record<string, string | number>} [options.query]
+ * @param {number} [options.patience] milliseconds after which to give up
+ * @param {AbortController} [options.attempt] with which the caller may give up sooner
  * @returns {Promise<any>}
  */
-export async function ask(method, path, body, { query = {}, signal } = {}) {
+export async function ask(
+  method,
+  path,
+  body,
+  { query = {}, patience, attempt = new AbortController() } = {},
+) {
   const raw = body === undefined || body instanceof Blob;
   const search = new URLSearchParams(
     Object.entries(query).map(([name, value]) => [name, `${value}`]),
   );
+  const timer = patience && setTimeout(() => attempt.abort(), patience);
   let response, answer;
   try {
     response = await fetch(`${path}?${search}`, {
       method,
       body: raw ? body : JSON.stringify(body),
       headers: raw ? {} : { "Content-Type": "application/json" },
-      signal,
+      signal: attempt.signal,
     });
     answer = await response.json();
   } catch {
@@ -39,6 +48,8 @@ export async function ask(method, path, body, { query = {}, signal } = {}) {
       say("rummyscan is not answering; check that it is still running on the laptop."),
       0,
     );
+  } finally {
+    clearTimeout(timer);
   }
   if (!response.ok) throw new Refusal(answer.error, response.status);
   return answer;

@@ -138,11 +138,14 @@ async function listen() {
     const waits = connected && !document.hidden;
     if (connected && !waits) await pause(1000);
     const attempt = new AbortController();
-    const patience = setTimeout(() => attempt.abort(), SILENCE);
     listening = attempt;
     try {
       const query = waits && screen ? { since: screen.version } : undefined;
-      const next = await ask("GET", "/page/round", undefined, { query, signal: attempt.signal });
+      const next = await ask("GET", "/page/round", undefined, {
+        query,
+        patience: SILENCE,
+        attempt,
+      });
       // A tap that failed meanwhile said that the server was not answering, which is now untrue.
       if (document.body.classList.contains("offline"))
         document.getElementById("problem")?.toggleAttribute("hidden", true);
@@ -157,8 +160,6 @@ async function listen() {
         error instanceof Refusal && error.status ? error.message : say("Not connected"),
       );
       await pause(1000);
-    } finally {
-      clearTimeout(patience);
     }
   }
 }

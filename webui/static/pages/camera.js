@@ -15,7 +15,8 @@ function showPicture() {
   blurring = setTimeout(() => view.classList.add("blurred"), TIME_TO_AIM);
 }
 
-const camera = new Filming(({ state, problem, advice = [] }) => {
+/** @param {import("../lib/filming.js").Report} report */
+function show({ state, problem, advice = [] }) {
   const usual = {
     off: say("The camera is off."),
     opening: say("Allow the camera when the browser asks."),
@@ -28,7 +29,9 @@ const camera = new Filming(({ state, problem, advice = [] }) => {
   tell(toggle, state === "off" ? say("Start the camera") : say("Stop the camera"));
   toggle.classList.toggle("primary", state === "off");
   view.hidden = state === "off";
-});
+}
+
+const camera = new Filming(show, { turns: true });
 
 const start = () =>
   camera
