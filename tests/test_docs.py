@@ -55,3 +55,11 @@ def test_every_public_name_is_documented():
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\(([^)#:]+)[)#]", read(page)):
         assert (page.parent / target).exists(), target
+
+
+def test_the_oldest_browsers_are_those_that_ci_checks():
+    names = {"safari": "Safari", "ios_saf": "iOS"}
+    checked = re.findall(r"^(\w+) ([\d.]+)$", read(".ci/browserslist"), re.MULTILINE)
+    assert checked
+    for browser, version in checked:
+        assert f"{names.get(browser, browser.title())} {version}" in read("docs/install.md")
