@@ -62,6 +62,20 @@ def test_every_help_has_an_example_that_parses(cli, command):
     assert build_parser().parse_args(shlex.split(example)[1:]).command in COMMANDS
 
 
+def test_windows_webcams_are_told_to_open_quickly_before_opencv_loads(monkeypatch):
+    name = "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"
+    monkeypatch.delenv(name, raising=False)
+    script = (
+        "import os, sys; from rummyscan.cli import main;"
+        "loads = lambda event, about: event == 'import' and about[0] == 'cv2';"
+        f"sys.addaudithook(lambda *heard: loads(*heard) and sys.exit(os.getenv({name!r})));"
+        "main(['watch', '--video', 'none.mp4'])"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr.split() == [
+        b"0"
+    ]
+
+
 def test_a_typed_suggest_does_not_load_opencv():
     script = (
         "import sys; from rummyscan.cli import main; main(['suggest', '--rack', 'r1-3']);"

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import cv2
 
@@ -16,6 +17,7 @@ from rummyscan.vision.arrays import Picture
 
 FRAMES_A_SECOND = 10  # at most, of a video's own time
 _WHOLE = 0.9  # of its stated length, which some formats only estimate
+_SILENT = 0  # OpenCV's log level
 Frame = tuple[float, Picture]  # the seconds since the start, and the picture
 
 
@@ -25,7 +27,8 @@ class CameraStoppedError(InputError):
 
 def _open(source: int | str) -> cv2.VideoCapture:
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # quiet
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    logging: Any = getattr(cv2.utils, "logging", cv2)  # older releases have it at the top
+    logging.setLogLevel(_SILENT)
     return cv2.VideoCapture(source)
 
 
