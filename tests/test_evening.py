@@ -1,6 +1,7 @@
 """The round that the server holds, as its screens use it."""
 
 import json
+import re
 import threading
 import time
 
@@ -200,6 +201,35 @@ def test_a_rack_is_sent_to_no_other_device_even_in_its_seat(house, laptop):
         assert {other.send(path).status_code for path in ("advice", "hints")} == {422}
         assert other.send("rack/tile", held=3, gave="k13").status_code == 409
     assert ann.rack == "k13 k13 y7"
+
+
+def test_the_review_gives_each_device_only_the_turns_whose_rack_it_gave(house, laptop):
+    house.start(["Ann", "Bo"], "kids", dealt=3)
+    ann, bo = house.phone("Ann"), house.phone("Bo")
+    bo.do("seat", seat=0)
+    for device, rack in [(ann, "r1-3"), (bo, "b1-4"), (ann, "y1-5")]:
+        device.show_rack(rack)
+        laptop.do("drew"), laptop.do("drew")
+    deal = laptop.screen["deal"]
+    laptop.do("end")
+    count = {"deal": deal, "seat": 0, "rack": {"tiles": "g1-6"}}
+    assert laptop.client.put("/page/tally/rack", json=count).status_code == 200
+    laptop.do("leave")
+    house.restart()
+    for device, inks in [(ann, {"r", "y"}), (bo, {"b"}), (laptop, set())]:
+        review = device.client.get(f"/page/review?deal={deal}").text
+        assert set(re.findall(r"\b([rbgy])1\b", review)) == inks
+
+
+def test_an_undo_gives_a_seats_new_keeper_no_tile_that_the_last_one_named(house, laptop):
+    house.start(["Ann", "Bo"], dealt=3)
+    ann, bo = house.phone("Ann"), house.phone("Bo")
+    ann.show_rack("k13 r1 r5")
+    laptop.do("drew")
+    ann.name_tile(drew="y7"), ann.name_tile(gave="k13")
+    bo.do("seat", seat=0), bo.show_rack("b1 b2 y7")
+    laptop.do("undo")
+    assert bo.rack == "b1 b2 y7"
 
 
 def test_a_hint_in_mid_turn_keeps_no_rack_and_blames_nobody(house, laptop):

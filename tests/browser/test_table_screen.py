@@ -129,3 +129,14 @@ def test_one_stray_tap_neither_ends_a_round_nor_puts_a_game_away(page):
         page.get_by_role("button", name=name).click()
         press(page.locator("dialog"), "Cancel")
     assert the_round(page) == before
+
+
+def test_stopping_the_round_warns_that_it_shows_every_rack(page):
+    start_game(page, ["Ann", "Bo"])
+    page.goto("/check")
+    expect(page.locator("#whose-turn")).to_contain_text("Ann")
+    press(page, "More")
+    press(page, "Stop the round")
+    expect(page.locator("dialog")).to_contain_text("That shows every rack.")
+    press(page, "Stop the round")
+    expect(page.locator("#whose-turn")).to_have_text("The round is over")

@@ -7,6 +7,7 @@ from rummyscan.solver.game.tiles import Row, Table, in_order, without, written
 from rummyscan.solver.referee import events as ev
 from rummyscan.solver.referee.doubts import Doubt
 from rummyscan.solver.referee.round import Round
+from rummyscan.solver.referee.seats import Seat
 from rummyscan.solver.referee.turns import table_faults
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import say
@@ -14,6 +15,7 @@ from rummyscan.webui.evening import refereeing
 from rummyscan.webui.evening.holder import Evening
 from rummyscan.webui.evening.rounds import next_round
 from rummyscan.webui.phones import Device, phones
+from rummyscan.webui.storage.deals import Deal
 from rummyscan.webui.storage.scene import Keeping
 
 _MOST_BROWSERS = 20
@@ -43,12 +45,35 @@ def keeping(night: Evening, seat: int | None, device: Device) -> Keeping | None:
     return kept if kept and kept.device == device.token else None
 
 
-def rack_of(night: Evening, seat: int | None, device: Device) -> Row | None:
-    return (
-        night.round.now.seats[seat].rack
-        if seat is not None and keeping(night, seat, device)
-        else None
+def as_known_to(deal: Deal, device: Device) -> Round:
+    """The round without anything that other devices have said of a rack."""
+
+    def gave(seat: int, number: int) -> bool:
+        kept = deal.scene.racks.get(seat, Keeping(""))
+        giver = next((token for token, until in kept.former if number < until), kept.device)
+        return giver == device.token
+
+    played = deal.round
+    events = (
+        ev.RackSeen(event.seat, None)
+        if isinstance(event, ev.RackSeen | ev.RackChanged) and not gave(event.seat, number)
+        else event
+        for number, event in enumerate(played.events)
     )
+    start = played.start
+    return Round.deal(start.rules, played.players, start.current, timed=start.timed).replay(events)
+
+
+def own_seat(night: Evening, seat: int | None, device: Device) -> Seat | None:
+    """The seat with its rack, if this device keeps it."""
+    if seat is None or not (kept := keeping(night, seat, device)):
+        return None
+    # A seat remembers the tiles that its former keepers named, and an undo brings them back.
+    return (as_known_to(night.deal, device) if kept.former else night.round).now.seats[seat]
+
+
+def rack_of(night: Evening, seat: int | None, device: Device) -> Row | None:
+    return own.rack if (own := own_seat(night, seat, device)) else None
 
 
 def is_alone(night: Evening) -> bool:
@@ -95,7 +120,9 @@ def show_rack(
     text = None if rack is None else written(rack)
     later = played.push(ev.RackSeen(seat, text, at=time.time()))
     unsure = tuple((str(d.spot.tile), tuple(t and str(t) for t in d.others)) for d in doubts)
-    kept = Keeping(device.token, unsure)
+    last = night.scene.racks.get(seat, Keeping(device.token))
+    ousted = () if last.device == device.token else ((last.device, len(played.events)),)
+    kept = Keeping(device.token, unsure, (*last.former, *ousted))
     night.commit(later, racks=night.scene.racks | {seat: kept})
 
 

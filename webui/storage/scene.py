@@ -53,6 +53,8 @@ class Keeping(Struct, frozen=True):
 
     device: str
     unsure: tuple[tuple[str, tuple[str | None, ...]], ...] = ()
+    # The devices that kept it before, in order, each with the number of the event that ended that.
+    former: tuple[tuple[str, int], ...] = ()
 
 
 class Scene(Struct, frozen=True, omit_defaults=True):

@@ -68,7 +68,9 @@ def best_play() -> ResponseReturnValue:
     night, asked = evening(), read(_Wishes)
     with night.lock:
         played, number = night.round, my_seat(night)
-        rack, seat, rules = _own_rack(night, number), played.now.seats[number], played.rules
+        rack, rules = _own_rack(night, number), played.rules
+        seat = racks.own_seat(night, number, guard.device())
+        assert seat  # or there would be no rack
         table, rivals = racks.table_for(night, number, rack), _rivals(night, number)
         opening = racks.must_open(night, number)
     position = Position(table, rack, rules, opening)

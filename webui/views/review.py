@@ -16,7 +16,7 @@ from rummyscan.solver.referee.standing import Turn
 from rummyscan.solver.search.plays import Position
 from rummyscan.solver.text.words import Text, say, say_count
 from rummyscan.webui import guard
-from rummyscan.webui.evening import notices
+from rummyscan.webui.evening import notices, racks
 from rummyscan.webui.evening.holder import evening
 from rummyscan.webui.requests import read
 from rummyscan.webui.storage.games import GoneError
@@ -31,7 +31,7 @@ def review_page() -> str:
 
 @routes.get("/page/review")
 def of_a_round() -> ResponseReturnValue:
-    """A rack goes only to the device that kept it, and only once the round is over."""
+    """A turn's rack goes only to the device that gave it, and only once the round is over."""
     night, number = evening(), request.args.get("deal", type=int)
     with night.lock:
         deal = night.deal
@@ -39,9 +39,9 @@ def of_a_round() -> ResponseReturnValue:
         if not 0 < number < 2**63 or not (stored := night.deals.get(number)):
             raise GoneError(say("That round is no longer kept; open its saved record instead."))
         deal = stored
-    token, over = guard.device().token, deal.round.now.over or deal.id != night.deal.id
-    own = frozenset(seat for seat, kept in deal.scene.racks.items() if kept.device == token)
-    record = Record.of(deal.round, own if over else frozenset())
+    over = deal.round.now.over or deal.id != night.deal.id
+    seats = frozenset(deal.scene.racks if over else ())
+    record = Record.of(racks.as_known_to(deal, guard.device()), seats)
     return _reviewed(replace(record, players=tuple(notices.player_names(deal))))
 
 

@@ -86,7 +86,8 @@ def give_rack() -> ResponseReturnValue:
         else:
             played = played.push(ev.RackSeen(seat, written(row), at=time.time()))
             # If the round is taken up again, the rack is only for the device that kept it before.
-            kept = kept | {seat: Keeping(kept[seat].device if seat in kept else "", rack.unsure)}
+            keeper = kept.get(seat, Keeping(""))
+            kept = kept | {seat: msgspec.structs.replace(keeper, unsure=rack.unsure)}
         agreed = set(played.now.declared.agreed) - {seat} | ({seat} if rack.agreed else set())
         night.commit(_declaring(played, agreed=tuple(sorted(agreed))), racks=kept)
         return screens.screen(night, guard.device())

@@ -53,9 +53,9 @@ function timerChoice(choose) {
  */
 export async function tableMenu(table, problem) {
   const { revision, lying, table: legal, over, game } = now();
+  const warning = say("End the round with nobody out? That shows every rack.");
   const stop = async () =>
-    (await confirmed(say("End the round with nobody out?"), say("Stop the round"))) &&
-    command("/page/end", { revision });
+    (await confirmed(warning, say("Stop the round"))) && command("/page/end", { revision });
   /** @type {[string, unknown, () => unknown][]} */
   const choices = [
     [say("Type the table"), !over, () => table.type()],
