@@ -232,6 +232,13 @@ def test_an_undo_gives_a_seats_new_keeper_no_tile_that_the_last_one_named(house,
     assert bo.rack == "b1 b2 y7"
 
 
+def test_a_play_that_is_laid_from_a_phone_may_not_open_with_a_low_twin(house, laptop):
+    house.start(["Ann", "Bo"])
+    laptop.play("b7 k7 y7 | r10-12")
+    reply = house.phone("Bo").send("lay", table="b7 k7 y7 | r10-12 | b7 k7 y7")
+    assert reply.status_code == 422 and "21 points" in reply.json["error"]
+
+
 def test_a_hint_in_mid_turn_keeps_no_rack_and_blames_nobody(house, laptop):
     house.start(["Ann", "Bo"], "kids")
     laptop.play("r4-6"), laptop.do("drew")

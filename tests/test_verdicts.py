@@ -257,3 +257,9 @@ def test_restore_mends_any_mess_in_no_more_moves_than_made_it():
         moved = [tile for step in restored.steps if step.kind != "reorder" for tile in step.tiles]
         assert len([tile for tile in moved if tile != JOKER]) <= 3
         assert_steps_lead_to(mess, restored)
+
+
+@pytest.mark.parametrize(("row", "flags"), [("b7 k7 y7", ["--opening"]), ("r1 r2 r4", [])])
+def test_a_wrong_twin_of_an_old_row_is_the_players_mistake(cli, row, flags):
+    turn = "--table", row, "--after", f"{row} | {row}"
+    assert cli("check", "--rules", "rummikub", *turn, *flags, "--json").json["penalty"] == 3

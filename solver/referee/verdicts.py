@@ -51,6 +51,12 @@ class Attempt:
         self.rules.check_box(self.after.tiles.elements())
         return turn_faults(self.table, self.after, self.rack, self.rules, self.opening)
 
+    def causes(self, fault: Fault) -> bool:
+        """Whether the fault is this turn's, and not that of a row which lay there before."""
+        after = self.table if self.after is None else self.after
+        new = Counter(after) - Counter(self.table)  # the twin of an old row is new
+        return not fault.tiles or any(s.row is None or after[s.row] in new for s in fault.tiles)
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -96,8 +102,7 @@ def _is_a_misplay(fault: Fault, attempt: Attempt) -> bool:
     """Playing nothing is a reason to draw, and a row that was wrong before is not this player's."""
     if attempt.after is None or fault.code == "nothing-played" or fault.only_needs_a_space:
         return False
-    rows = [None if spot.row is None else attempt.after[spot.row] for spot in fault.tiles]
-    return not rows or any(row not in attempt.table for row in rows)
+    return attempt.causes(fault)
 
 
 def _is_legal(attempt: Attempt) -> bool | None:

@@ -187,8 +187,8 @@ def on_turn(night: Evening, seat: int) -> Round:
 def lay(night: Evening, seat: int, table: Table) -> None:
     """The player made the play that was suggested. It left alone any row that was no set."""
     played = on_turn(night, seat)
-    old = set(played.now.table)
-    for fault in played.attempt(table).faults():
-        if not fault.tiles or any(s.row is None or table[s.row] not in old for s in fault.tiles):
+    attempt = played.attempt(table)
+    for fault in attempt.faults():
+        if attempt.causes(fault):
             raise InputError(fault.text)
     night.commit(played.push(ev.Played(seat, str(table), at=time.time())))
