@@ -101,6 +101,13 @@ def test_a_record_opens_however_it_was_saved(raw):
         ("plays b11 k11 y11 >", "plays b1 k1 y1 >", 9, "not on the table"),
         ("> b11 k11 y11 r11", "> b11 k11 r11", 9, "yellow 11"),
         ("(rack: r11 ", "(rack: ", 9, "red 11"),
+        ("player: Bo", "player: A B\nplayer: a  b", 5, "Two players"),
+        ("Bo: tries", "Bo: TRİES", 6, "not a turn"),
+        ("Bo: plays", "Bo: playſ", 8, "not a turn"),
+        ("Bo: tries k3 k4 k6", "Bo: plays", 6, "no tile"),
+        ("Bo: tries k3 k4 k6", "Bo: plays k1-3 | k1-3 | k1-3", 6, "3 copies"),
+        ("Bo: tries k3 k4 k6", "Bo: draws (rack: J J J)", 6, "3 copies"),
+        ("2. Bo", "table: k1 k1 k1\n2. Bo", 6, "3 copies"),
         ("6. Bo: overruns\nend\n", "", 9, "cut short"),
         ("end\n", "end\n7. Zoë: draws\n", 12, "one round"),
     ],
@@ -114,6 +121,12 @@ def test_a_damaged_record_is_refused_by_its_line(old, new, line, words):
 def test_another_kind_of_file_is_refused(raw):
     with pytest.raises(InputError, match="record"):
         read_record(raw)
+
+
+def test_a_reveal_in_gin_may_lay_nothing():
+    turns = "1. Ann: plays r1-8\n2. Bo: plays\nend"
+    record = opened(f"rummyscan round 1\nrules: gin\nplayer: Ann\nplayer: Bo\n{turns}")
+    assert [len(turn.laid) for turn in record.turns] == [8, 0]
 
 
 def test_a_chance_left_for_several_turns_is_one_miss():

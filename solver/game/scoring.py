@@ -47,6 +47,10 @@ def check_players(names: list[str], rules: Rules) -> None:
                 count=len(names),
             )
         )
+    check_names(names)
+
+
+def check_names(names: list[str]) -> None:
     for i, name in enumerate(names):
         check_name(name)
         if name.casefold() in (other.casefold() for other in names[:i]):

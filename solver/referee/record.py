@@ -23,7 +23,7 @@ from dataclasses import dataclass, field, replace
 
 from rummyscan.solver.game.notation import parse_table, parse_tiles
 from rummyscan.solver.game.rules import MOST_PLAYERS, Rules, preset
-from rummyscan.solver.game.scoring import check_name
+from rummyscan.solver.game.scoring import check_names
 from rummyscan.solver.game.sets import is_set
 from rummyscan.solver.game.tiles import Row, Table, in_order, without, written
 from rummyscan.solver.referee.round import MOST_EVENTS, Round
@@ -45,7 +45,7 @@ _KINDS = {verb: kind for kind, verb in _VERBS.items()}
 _TURN = re.compile(
     rf"(?P<number>\d{{1,6}})\. ?(?P<name>.+?) ?: ?(?P<verb>{'|'.join(_KINDS)})\b(?P<rows>[^():]*)"
     r"(?:\((?P<unopened>unopened )?rack ?:(?P<rack>[^()]*)\))?",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,  # or İ would pass for i
 )
 _LONGEST_LINE = 3000
 _NO_RECORD = say("This is not the record of a round; choose a file that Review saved.")
@@ -105,7 +105,7 @@ def _playable(turn: Turn, before: Standing) -> Row | None:
         return None
     rack = without(turn.rack, [seat.just_drawn] if waits and seat.just_drawn else [])
     fits = len(rack) <= seat.tiles + (not waits) and not without(turn.laid, rack)
-    return rack if fits else None
+    return rack if fits and Counter(rack) <= before.rules.box else None
 
 
 def _less(table: Table, rows: Table) -> Table:
@@ -157,10 +157,10 @@ class _Reader:
         elif not self.has_rules:
             self._rules(word, rest)
         elif word == "player" and not self.turns and len(self.players) < MOST_PLAYERS:
-            check_name(rest)
+            check_names([*self.players, rest])
             self.players.append(rest)
         elif word == "table":
-            self.table = self._sized(parse_table(rest))
+            self.table = self._within_the_box(parse_table(rest))
         elif line.lower() == "end":
             self.ended = True
         elif len(line) < _LONGEST_LINE and (turn := _TURN.fullmatch(line)):
@@ -213,6 +213,7 @@ class _Reader:
         table = self._changed(parse_table(old), parse_table(new))
         laid = in_order((table.tiles - before.tiles).elements() if kind == "played" else ())
         rack = None if turn["rack"] is None else parse_tiles(turn["rack"])
+        self._within_the_box(Table([rack or ()]))
         if kind == "played":
             self._refuse_impossible(table, laid, rack)
             self.table = table
@@ -230,7 +231,9 @@ class _Reader:
                     say("{row} is not on the table at this point; correct it.", row=written(row))
                 )
             rows[rows.index(row)] = ()
-        return self._sized(Table(filter(None, [*(r or next(coming, ()) for r in rows), *coming])))
+        return self._within_the_box(
+            Table(filter(None, [*(r or next(coming, ()) for r in rows), *coming]))
+        )
 
     def _refuse_impossible(self, table: Table, laid: Row, rack: Row | None) -> None:
         """Only what no rules allow: the players may have changed theirs in mid-round."""
@@ -241,11 +244,15 @@ class _Reader:
             raise InputError(
                 say("Tiles on the table must stay there. Put back {tiles}.", tiles=lost)
             )
+        if not laid and not (self.rules.is_gin and self.table):  # a reveal may lay nothing
+            raise InputError(say("This play lays no tile; add its tiles, or correct the word."))
         if rack is not None and (strange := without(laid, rack)):
             raise InputError(say("Your rack did not have {tiles}.", tiles=strange))
 
-    @staticmethod
-    def _sized(table: Table) -> Table:
+    def _within_the_box(self, table: Table) -> Table:
         if table.tiles.total() > _MOST_TILES:
             raise InputError(say("No box has so many tiles; correct this line."))
+        # Only copies are counted, since the inks may have been changed in mid-round.
+        box = self.rules.box
+        self.rules.check_box(tile for tile in table.tiles.elements() if tile in box)
         return table
