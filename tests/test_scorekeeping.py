@@ -225,3 +225,13 @@ def test_a_draft_keeps_nothing_and_bad_input_is_named(client, tmp_path):
     ann_goes_out(client)
     for rack in ({"total": -1}, {"tiles": "g1"}, {"tiles": "k1", "unsure": [["<b>", []]]}):
         assert give(client, **rack).status_code == 422
+
+
+def test_the_shared_route_names_a_game_that_was_put_away_until_it_is_deleted(client, tmp_path):
+    start(client, "older"), start(client)
+    client.put("/api/rules", json={"rules": "kids"})
+    assert screen(client)["game"] is None
+    for each in (client, create_app(tmp_path).test_client()):
+        assert each.get("/api/shared").json["game"] == {"players": ["Ann", "Bo"], "round": "2/0"}
+    client.delete("/api/games/2")
+    assert client.get("/api/shared").json["game"] is None

@@ -1,6 +1,7 @@
 """Which round is the current one: starting, resuming and leaving games, and changing rules."""
 
 import time
+from contextlib import suppress
 from dataclasses import asdict
 
 from rummyscan.solver.game.rules import Rules
@@ -9,8 +10,9 @@ from rummyscan.solver.referee.events import Clock, RulesChanged
 from rummyscan.solver.referee.round import Round
 from rummyscan.webui.evening.holder import Evening, unnamed
 from rummyscan.webui.storage.deals import Deal
-from rummyscan.webui.storage.games import Games
+from rummyscan.webui.storage.games import Game, Games, GoneError
 from rummyscan.webui.storage.scene import Scene
+from rummyscan.webui.storage.store import StorageError
 
 _ANOTHER_DAY = 6 * 3600  # seconds
 
@@ -41,7 +43,16 @@ def next_round(night: Evening, *, redeal: bool = False) -> None:
 
 def leave_game(night: Evening) -> None:
     """The game's round stays on disk, to be resumed."""
+    if night.deal.game:
+        night.home.remember("game", night.deal.game)
     night.begin(Deal(unnamed(night.home.rules), scene=Scene(midway=True)))
+
+
+def latest_game(night: Evening) -> Game | None:
+    """The game that is being played, or else the one that was last put away."""
+    with suppress(GoneError, StorageError):
+        return Games(night.home.store).get(night.deal.game or night.home.recall("game") or 0)
+    return None
 
 
 def forget_stale_round(night: Evening) -> None:

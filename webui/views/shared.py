@@ -12,6 +12,7 @@ from rummyscan.solver.game.notation import parse_table
 from rummyscan.solver.game.rules import MOST_PLAYERS
 from rummyscan.solver.game.tiles import Table
 from rummyscan.solver.referee.events import Corrected
+from rummyscan.webui.evening import rounds
 from rummyscan.webui.evening.holder import Evening, evening, unnamed
 from rummyscan.webui.phones import MOST_JOINED
 from rummyscan.webui.requests import read, wrong
@@ -42,7 +43,7 @@ def _referee(night: Evening) -> dict[str, Any]:
 def news() -> ResponseReturnValue:
     night = evening()
     with night.lock:
-        rules, game = night.home.rules, night.game
+        rules, game = night.home.rules, rounds.latest_game(night)
         return {
             "rules": f"{rules.name} {rules.colours}",
             "game": game and {"players": game.players, "round": f"{game.id}/{game.played}"},
