@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.running import PHONES_HOST
 from rummyscan.webui.app import create_app
+from rummyscan.webui.storage.store import StorageError, Store
 from tests.conftest import SAMPLES
 from tests.phones import joined_phone, listen, stranger
 
@@ -99,6 +100,26 @@ def test_a_new_secret_shuts_out_every_phone_and_the_camera(app, laptop, camera):
     laptop.delete("/page/secret")
     assert is_in(laptop) and not is_in(bo) and camera.get("/camera").status_code == 401
     assert is_in(joined_phone(app, "Bo"))
+
+
+@pytest.mark.parametrize("path", ["/page/phones/{id}", "/page/secret"])
+@pytest.mark.parametrize("unwritable", ["secret", "seats"])
+def test_shutting_a_phone_out_is_refused_whole_if_it_cannot_be_stored(
+    app, laptop, monkeypatch, path, unwritable
+):
+    def fill_the_disk(store, name, value, remember=Store.remember):
+        if name == unwritable:
+            raise StorageError("no room")
+        remember(store, name, value)
+
+    bo, store = joined_phone(app, "Bo"), app.extensions["household"].store
+    path, stored = path.format(**laptop.get("/page/phones").json["joined"][0]), store.settings()
+    monkeypatch.setattr(Store, "remember", fill_the_disk)
+    assert laptop.delete(path).status_code == 507
+    assert is_in(bo) and store.settings() == stored
+    monkeypatch.undo()
+    assert laptop.delete(path).status_code == 200
+    assert not is_in(bo) and store.settings()["seats"] == {}
 
 
 def test_a_screen_that_is_open_on_the_laptop_stays_in_when_phones_come_on(app):

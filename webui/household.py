@@ -11,6 +11,7 @@ from rummyscan.solver.text.words import Text
 from rummyscan.vision.profile import Profile
 from rummyscan.webui.profiles import Profiles
 from rummyscan.webui.storage.store import StorageError, Store
+from rummyscan.webui.storage.together import together
 
 
 class Household:
@@ -37,6 +38,14 @@ class Household:
                 self.warning = None
             except StorageError as error:
                 self.warning = error.text
+
+    def remember_or_refuse(self, **settings: object) -> None:
+        """For changes that a restart must not undo. Raises StorageError, and then changes none."""
+        with self._lock:
+            with together(self.store) as store:
+                for name, value in settings.items():
+                    store.remember(name, value)
+            self._settings |= settings
 
     @property
     def has_chosen(self) -> bool:

@@ -30,6 +30,7 @@ class Memory(Protocol):
 
     def recall(self, name: str) -> Any: ...
     def remember(self, name: str, value: object) -> None: ...
+    def remember_or_refuse(self, **settings: object) -> None: ...
 
 
 class Device(NamedTuple):
@@ -126,7 +127,8 @@ class Phones:
 
     def join(self, token: str, name: str) -> None:
         with self._lock:
-            self._keep(list(map(Device._make, (dict(self.joined) | {token: name}).items())))
+            seats = dict(self.joined) | {token: name}
+            self._memory.remember("seats", dict([*seats.items()][-MOST_JOINED:]))
         self.on_change()
 
     def remove(self, device_id: str) -> None:
@@ -134,20 +136,14 @@ class Phones:
         with self._lock:
             others = [phone for phone in self.joined if phone.id != device_id]
             if len(others) < len(self.joined):
-                self._memory.remember("secret", new_token())
-                self._keep(others)
+                self._memory.remember_or_refuse(secret=new_token(), seats=dict(others))
         self.on_change()
 
     def change_secret(self) -> None:
         """Shut out every phone, the camera too, until it scans the new code."""
         with self._lock:
-            for name in ("secret", "camera_key"):
-                self._memory.remember(name, new_token())
-            self._keep([])
+            self._memory.remember_or_refuse(secret=new_token(), camera_key=new_token(), seats={})
         self.on_change()
-
-    def _keep(self, joined: list[Device]) -> None:
-        self._memory.remember("seats", dict(joined[-MOST_JOINED:]))
 
 
 def phones() -> Phones:
