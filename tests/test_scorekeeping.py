@@ -3,6 +3,8 @@ import sqlite3
 import pytest
 
 from rummyscan.webui.app import create_app
+from rummyscan.webui.evening.holder import Evening
+from rummyscan.webui.storage.deals import Deals
 from rummyscan.webui.storage.games import Games
 from rummyscan.webui.storage.store import StorageError
 from tests.phones import joined_phone, listen
@@ -153,6 +155,47 @@ def test_a_round_that_is_posted_moves_its_game_on_once(client):
     tap(client, "/api/round/turns", table="b10-12")
     client.post("/api/games/1/rounds", json=FIRST)
     assert screen(client)["table"] == "b10 b11 b12"
+
+
+@pytest.mark.parametrize("put_away", [False, True])
+def test_a_round_that_scored_itself_and_is_then_posted_counts_once(client, put_away):
+    start(client, rules="kids")
+    tap(client, "/api/round/turns", table="r1-4")
+    assert lines(client) == [[1, 0]]
+    if put_away:
+        start(client, "another")
+    for _ in range(2):
+        assert client.post("/api/games/1/rounds", json=FIRST).status_code == 200
+    client.post("/api/games/1/resume")
+    assert (lines(client), screen(client)["table"], screen(client)["current"]) == ([[1, 0]], "", 1)
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("dies_in", [(Deals, "save"), (Evening, "begin")])
+@pytest.mark.parametrize(
+    ("method", "path", "left"),
+    [("POST", "", [[25, -25]]), ("PUT", "/1", [[25, -25]]), ("DELETE", "/1", [])],
+)
+def test_a_score_by_hand_that_is_sent_again_after_a_kill_deals_one_round(
+    client, tmp_path, monkeypatch, dies_in, method, path, left
+):
+    def die(*_):
+        raise Killed
+
+    start(client)
+    ann_goes_out(client)
+    if path:
+        give(client, total=7)
+    send = {"path": f"/api/games/1/rounds{path}", "method": method, "json": FIRST}
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(*dies_in, die)
+        client.open(**send)
+    again = create_app(tmp_path).test_client()
+    assert again.open(**send).status_code == 200
+    assert (lines(again), screen(again)["deal"], screen(again)["current"]) == (left, 2, 1)
 
 
 def test_old_rounds_and_other_games_leave_the_round_in_play_alone(client):

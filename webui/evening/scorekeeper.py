@@ -1,17 +1,20 @@
 """Keep a game's scores in step with its round. Call these with the lock."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+from rummyscan.solver.game.entries import Entry
 from rummyscan.solver.game.tiles import written
 from rummyscan.solver.referee.round import Round
 from rummyscan.solver.referee.tally import Tally, tally_of
 from rummyscan.solver.text.errors import InputError
 from rummyscan.webui.evening import rounds
 from rummyscan.webui.evening.holder import Evening
-from rummyscan.webui.storage.deals import Deal
+from rummyscan.webui.storage.deals import Deal, Deals
 from rummyscan.webui.storage.games import Game, Games
 from rummyscan.webui.storage.store import StorageError
+from rummyscan.webui.storage.together import together
 
 
 def start(night: Evening) -> None:
@@ -67,15 +70,45 @@ def rematch(night: Evening) -> None:
     night.begin(Deal(Round.deal(night.home.rules, game.players, starter), started))
 
 
-def move_on(night: Evening, game: Game) -> None:
-    """That game's round has been scored by hand, so its next one is dealt."""
-    if night.deal.game == game.id:
-        rounds.next_round(night)
-    elif last := night.deals.last_of(game.id):
-        night.deals.save(
-            Deal(Round.deal(game.rules, game.players, last.round.next_starter), game.id)
+class Sheet:
+    """A game's scores, open for one change by hand."""
+
+    def __init__(self, games: Games, game: int, last: Deal | None) -> None:
+        self._games, self._game = games, game
+        self._deal = last.id if last and last.round.now.over else None
+        self._own = games.get(game).round_of(last.id if last else None)
+        # Once the last round has been scored by hand, its own tally must not write over that.
+        self.ends_the_round = False
+
+    def add(self, entry: Entry, key: str, after: int | None) -> None:
+        is_round = entry.adjust is None
+        added = self._games.add_round(
+            self._game, entry, key, after, self._deal if is_round else None
         )
+        self.ends_the_round = added and is_round
+
+    def edit(self, number: int, entry: Entry, was: object) -> None:
+        self._games.edit_round(self._game, number, entry, was)
+        self.ends_the_round = bool(self._own and self._own.id == number)
+
+    def undo(self, number: int) -> None:
+        self._games.undo_round(self._game, number)
+        self.ends_the_round = bool(self._own and self._own.id == number)
 
 
-def last_deal(night: Evening, game: Game) -> Deal | None:
-    return night.deal if night.deal.game == game.id else night.deals.last_of(game.id)
+@contextmanager
+def by_hand(night: Evening, game_id: int) -> Iterator[Sheet]:
+    """Change a game's scores. If that ends its round, the next is dealt in the same write."""
+    game, following = Games(night.home.store).get(game_id), None
+    is_current = night.deal.game == game_id
+    last = night.deal if is_current else night.deals.last_of(game_id)
+    rules, offset = (night.home.rules, night.deal.revision + 1) if is_current else (game.rules, 0)
+    with together(night.home.store) as store:
+        yield (sheet := Sheet(Games(store), game_id, last))
+        if last and sheet.ends_the_round:
+            dealt = Round.deal(rules, game.players, last.round.next_starter)
+            following = Deals(store).save(Deal(dealt, game_id, offset))
+    if following and is_current:
+        with suppress(StorageError):  # the score is safe, and the answer must say so
+            night.begin(following)
+    night.announce()

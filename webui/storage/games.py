@@ -151,6 +151,7 @@ class Games:
         """False if it had been added already.
 
         `key` guards against a double tap, and `after` against two phones scoring one round.
+        If `deal` has been scored already, this entry takes that line.
         """
         with self._store.transaction(write=True) as database:
             game = _load(database, game_id)
@@ -162,7 +163,11 @@ class Games:
                 raise ConflictError(
                     say("Someone has just saved a round; check the scores before saving this too.")
                 )
-            _insert(database, game, entry, key, None if game.round_of(deal) else deal)
+            if scored := game.round_of(deal):
+                _change(database, game, scored, entry, may=True)
+                database.execute("UPDATE rounds SET key = ? WHERE id = ?", (key, scored.id))
+            else:
+                _insert(database, game, entry, key, deal)
             return True
 
     def edit_round(self, game_id: int, round_id: int, entry: Entry, was: object = None) -> None:

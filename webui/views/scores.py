@@ -1,7 +1,5 @@
 """Scores: games, their rounds, and the CSV."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from typing import Any
 
 from flask import Blueprint, Response, g, render_template
@@ -13,8 +11,7 @@ from rummyscan.webui.evening.holder import evening
 from rummyscan.webui.household import household
 from rummyscan.webui.requests import Key, read
 from rummyscan.webui.spreadsheet import as_csv
-from rummyscan.webui.storage.games import Game, Games
-from rummyscan.webui.storage.store import StorageError
+from rummyscan.webui.storage.games import Games
 
 routes = Blueprint("scores", __name__)
 
@@ -90,28 +87,9 @@ class _Added(Entry, kw_only=True):
 @routes.post("/api/games/<id:game>/rounds")
 def add_round(game: int) -> ResponseReturnValue:
     night, asked = evening(), read(_Added)
-    with night.lock:
-        stored, is_round = _games().get(game), asked.adjust is None
-        last = scorekeeper.last_deal(night, stored)
-        deal = last.id if is_round and last and last.round.now.over else None
-        if _games().add_round(game, asked, asked.key, asked.after, deal) and is_round:
-            with suppress(StorageError):  # the score is safe, and the answer must say so
-                scorekeeper.move_on(night, stored)
-        night.announce()
+    with night.lock, scorekeeper.by_hand(night, game) as sheet:
+        sheet.add(asked, asked.key, asked.after)
     return show(game)
-
-
-@contextmanager
-def _by_hand(game: Game, number: int) -> Iterator[None]:
-    """The round's own tally must not later write over what is done to its score here."""
-    night = evening()
-    with night.lock:
-        last = scorekeeper.last_deal(night, game)
-        own = _games().get(game.id).round_of(last.id if last else None)
-        yield
-        if own and own.id == number:
-            scorekeeper.move_on(night, game)
-        night.announce()
 
 
 class _Edited(Entry, kw_only=True):
@@ -120,14 +98,15 @@ class _Edited(Entry, kw_only=True):
 
 @routes.put("/api/games/<id:game>/rounds/<id:number>")
 def edit_round(game: int, number: int) -> ResponseReturnValue:
-    asked = read(_Edited)
-    with _by_hand(_games().get(game), number):
-        _games().edit_round(game, number, asked, asked.was)
+    night, asked = evening(), read(_Edited)
+    with night.lock, scorekeeper.by_hand(night, game) as sheet:
+        sheet.edit(number, asked, asked.was)
     return show(game)
 
 
 @routes.delete("/api/games/<id:game>/rounds/<id:number>")
 def undo_round(game: int, number: int) -> ResponseReturnValue:
-    with _by_hand(_games().get(game), number):
-        _games().undo_round(game, number)
+    night = evening()
+    with night.lock, scorekeeper.by_hand(night, game) as sheet:
+        sheet.undo(number)
     return show(game)
