@@ -278,3 +278,20 @@ def test_the_shared_route_names_a_game_that_was_put_away_until_it_is_deleted(cli
         assert each.get("/api/shared").json["game"] == {"players": ["Ann", "Bo"], "round": "2/0"}
     client.delete("/api/games/2")
     assert client.get("/api/shared").json["game"] is None
+
+
+def test_a_round_too_many_is_refused_with_a_message(client, monkeypatch):
+    monkeypatch.setattr("rummyscan.webui.storage.games.MOST_ROUNDS", 2)
+    start(client, rules="kids")
+    for _ in range(2):
+        assert tap(client, "/page/end", out=0)["tally"]["problem"] is None
+        tap(client, "/page/next-round")
+    ended, full = tap(client, "/page/end", out=0), "A game holds 2 rounds; start another."
+    assert ended["tally"]["problem"] == full
+    for path, body in [
+        ("/page/next-round", {"revision": ended["revision"]}),
+        ("/api/games/1/rounds", FIRST),
+    ]:
+        reply = client.post(path, json=body)
+        assert (reply.status_code, reply.json["error"]) == (422, full)
+    assert screen(client)["over"] and len(lines(client)) == 2

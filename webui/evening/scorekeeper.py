@@ -12,7 +12,7 @@ from rummyscan.solver.text.errors import InputError
 from rummyscan.webui.evening import rounds
 from rummyscan.webui.evening.holder import Evening
 from rummyscan.webui.storage.deals import Deal, Deals
-from rummyscan.webui.storage.games import Game, Games
+from rummyscan.webui.storage.games import FullError, Game, Games
 from rummyscan.webui.storage.store import StorageError
 from rummyscan.webui.storage.together import together
 
@@ -57,7 +57,7 @@ def rematch(night: Evening) -> None:
     """The next round; or, once the game has a winner, the first of a new game."""
     try:
         save(night)
-    except StorageError:
+    except (StorageError, FullError):
         raise
     except InputError:
         pass  # racks that cannot be true, which the players have chosen to leave unscored

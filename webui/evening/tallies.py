@@ -107,7 +107,8 @@ def of_the_round(night: Evening, device: Device) -> dict[str, Any] | None:
     answer = shown(_with_own_rack(night, device, tally, doubts), doubts)
     saved = game and game.round_of(night.deal.id)
     if game and answer["scores"] and answer["scores"] != (saved and saved.scores):
-        answer["problem"] = str(say("This score is not saved yet; Next round will try again."))
+        unsaved = say("This score is not saved yet; Next round will try again.")
+        answer["problem"] = str(unsaved if saved else game.why_full or unsaved)
     champions = game.winners if game and saved else []
     if champions:
         won = say_count(

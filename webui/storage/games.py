@@ -33,6 +33,10 @@ class ConflictError(InputError):
     """Someone else changed the game first."""
 
 
+class FullError(InputError):
+    """The game has no room for another round."""
+
+
 @dataclass(frozen=True)
 class Round:
     id: int
@@ -76,6 +80,13 @@ class Game:
     def played(self) -> int:
         """How many rounds there have been, not counting adjustments."""
         return sum(not played.is_adjustment for played in self.rounds)
+
+    @property
+    def why_full(self) -> Text | None:
+        """Why no more rounds can be scored, if none can."""
+        if len(self.rounds) < MOST_ROUNDS:
+            return None
+        return say("A game holds {most} rounds; start another.", most=MOST_ROUNDS)
 
     @property
     def labelled_rounds(self) -> list[tuple[Text, Round]]:
@@ -195,8 +206,8 @@ class Games:
 def _insert(
     database: sqlite3.Connection, game: Game, entry: Entry, key: str, deal: int | None
 ) -> None:
-    if len(game.rounds) >= MOST_ROUNDS:
-        raise InputError(say("A game holds {most} rounds; start another.", most=MOST_ROUNDS))
+    if game.why_full:
+        raise FullError(game.why_full)
     database.execute(
         "INSERT INTO rounds (game, key, deal, entry, scores, rules) VALUES (?, ?, ?, ?, ?, ?)",
         (game.id, key, deal, *map(json.dumps, (*game.scored(entry), asdict(game.rules)))),
