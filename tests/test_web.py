@@ -174,7 +174,7 @@ def test_with_phones_on_every_request_needs_the_secret(client):
     for path in ("/", "/static/page.css", "/api/shared", "/nowhere", "/?secret=é"):
         assert phone.get(path).status_code == 401
         assert client.application.test_client().get(path).status_code == 401
-    assert phone.get(f"/join?secret={secret}").location == "/join"
+    assert phone.get(f"/join?secret={secret}").status_code == 200
     assert phone.get("/api/shared").status_code == 200
     assert phone.put("/api/phones", json={"on": False}).status_code == 403
 
