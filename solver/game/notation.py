@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rummyscan.solver.game.tiles import HIGHEST_NUMBER, JOKER, Ink, Row, Table, Tile
 from rummyscan.solver.text.errors import InputError, quoted
@@ -27,6 +28,7 @@ _INK_FIRST = re.compile(rf"(?P<ink>[a-z]+){_NUMBERS}")
 _NUMBER_FIRST = re.compile(rf"{_NUMBERS}(?P<ink>[a-z]+)")
 
 
+@lru_cache(maxsize=256)  # the hands-free referee tries each table in many histories
 def parse_table(text: str) -> Table:
     """Sets are parted by `|`, `;` or a new line."""
     if len(text) > LONGEST_TEXT:
