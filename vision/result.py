@@ -104,6 +104,7 @@ class Scan:
     photo: str | None = None  # the file, if it was one
     unreadable: tuple[Outline, ...] = ()  # what looks like a tile, but cannot be read
     plane: Plane | None = field(default=None, compare=False)  # for a fixed camera's next frame
+    left_out: tuple[Outline, ...] = field(default=(), compare=False)  # other people's tiles
 
     @property
     def name(self) -> str:

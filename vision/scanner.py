@@ -1,5 +1,6 @@
 """The stages of a scan, in order. Each returns new values."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -76,6 +77,22 @@ class Scanner:
         and only within `region`, which is in the photo's pixels.
         """
         sight = self.sight(photo, profile, plane, region)
+        return self.interpret(
+            sight, rules, profile, second_opinion=second_opinion, every_rack=every_rack
+        )
+
+    def interpret(
+        self,
+        sight: Sight,
+        rules: Rules,
+        profile: Profile | None = None,
+        *,
+        second_opinion: bool = True,
+        every_rack: bool = False,
+        elsewhere: Sequence[Sighting] = (),
+    ) -> Scan:
+        """The rows of a sight. Tiles seen `elsewhere` on the same table help to name the inks."""
+        photo = sight.view.photo
         if not sight.tiles:
             tips = _without_tiles(sight)
             return Scan((), photo.size, tuple(tips), unreadable=sight.marks * (UNREADABLE in tips))
@@ -83,7 +100,8 @@ class Scanner:
         sight = sight.with_sets_completed(rules)
         view, marks = sight.view, sight.marks
         lost = "" if photo.palette is None else lost_inks(photo.palette, rules)
-        tiles = beliefs.with_inks(self.weights, sight.tiles, rules, profile)
+        tiles = beliefs.with_inks(self.weights, [*sight.tiles, *elsewhere], rules, profile)
+        tiles = tiles[: len(sight.tiles)]
         tiles = with_inks_doubted(tiles, lost) if lost else tiles
         chains = rows.in_rows(tiles)
         chains = beliefs.with_second_opinion(chains) if second_opinion else chains
@@ -102,7 +120,16 @@ class Scanner:
         tips += [quality.OTHER_RACK] * any(p.place == "rack" and p not in shown for p in placed)
         tips += [other_inks.offer(colours, rules)] if colours else []
         offered = None if box is rules else colours
-        return Scan(read, photo.size, tuple(tips), offered, unreadable=marks, plane=sight.plane)
+        hidden = (s.find.corners for row in placed if row not in shown for s in row.row)
+        return Scan(
+            read,
+            photo.size,
+            tuple(tips),
+            offered,
+            unreadable=marks,
+            plane=sight.plane,
+            left_out=tuple(map(view.in_photo, hidden)),
+        )
 
     def sight(
         self,
