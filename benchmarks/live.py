@@ -1,7 +1,7 @@
 """Hands-free play: its processor time, its delay, and its memory. Then four phones at once.
 
 Example: python -m benchmarks.live. It needs Linux. To time another film, add the arguments of
-`rummyscan referee`, with --video.
+`rummyscan referee`, with --rules, --colours and --video.
 """
 
 import contextlib
@@ -17,10 +17,12 @@ from typing import Any
 
 from benchmarks.running import Server, memory_in_megabytes
 from rummyscan import load_rules
+from rummyscan.arguments import parse
 from rummyscan.cli import main as run_command
 from rummyscan.solver.game.notation import parse_table
 from rummyscan.solver.game.rules import Rules
-from rummyscan.solver.referee.following.follower import Follower
+from rummyscan.solver.referee.following.referee import Referee
+from rummyscan.solver.referee.following.seats import parse_seats
 from rummyscan.solver.referee.round import Round
 from rummyscan.vision.input.camera import video_frames
 from rummyscan.vision.input.photos import Photo
@@ -92,16 +94,22 @@ def delay(server: Server) -> None:
     print(f"from the hand leaving to the screen: {min(delays):.2f} to {max(delays):.2f} s")
 
 
-def memory() -> None:
-    """One watcher sees round after round."""
-    frames, watcher, used, rounds = childrens_round().frames, Watcher(KIDS), [], 0
-    for number in range(MINUTES * 60 * FPS):
-        if number % len(frames) == 0:
-            follower = Follower(Round.deal(KIDS, ["Ann", "Bo"]), [6, 12])
-        if look := watcher.see(frames[number % len(frames)], number / FPS):
-            rounds += any(call.event == "out" for call in follower.see(follower.round, look)[1])
-        if (number + 1) % (600 * FPS) == 0:
-            used.append(memory_in_megabytes("self"))
+def memory(arguments: list[str]) -> None:
+    """One watcher sees the film over and over, with a new round each time."""
+    asked = parse(["referee", *arguments])
+    rules, (players, hours) = (
+        load_rules(asked.rules, colours=asked.colours),
+        parse_seats(asked.seats),
+    )
+    watcher, used, rounds, began = Watcher(rules), list[float](), 0, 0.0
+    while len(used) < MINUTES // 10:
+        referee, rounds = Referee(Round.deal(rules, players), hours), rounds + 1
+        for at, picture in video_frames(asked.video):
+            if look := watcher.see(picture, began + at):
+                referee.see(referee.round, look)
+            if began + at > 600 * (len(used) + 1):
+                used.append(memory_in_megabytes("self"))
+        began += at + 1 / FPS
     figures = ", ".join(f"{megabytes:.0f}" for megabytes in used)
     print(f"memory each ten minutes ({rounds} rounds): {figures} MB ({used[-1] / used[0]:.2f}x)")
 
@@ -122,12 +130,13 @@ def phones(server: Server) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         video = str(childrens_round().save(Path(folder, "round.avi")))
-        processor_time(sys.argv[1:] or ["Ann=6", "Bo=12", "--rules", "kids", "--video", video])
+        usual = ["Ann=6", "Bo=12", "--rules", "kids", "--colours", "rbgy", "--video", video]
+        processor_time(sys.argv[1:] or usual)
         with Server(Path(folder)) as server:
             delay(server)
             phones(server)
             print(f"the server's peak: {memory_in_megabytes(server.process.pid, 'VmHWM'):.0f} MB")
-    memory()
+        memory(sys.argv[1:] or usual)
 
 
 if __name__ == "__main__":

@@ -15,9 +15,11 @@ from rummyscan.solver.game import explain
 from rummyscan.solver.game.playable import check_playable
 from rummyscan.solver.game.scoring import check_players
 from rummyscan.solver.game.tiles import Row
+from rummyscan.solver.referee.following.caller import PLAY_AFTER
 from rummyscan.solver.referee.following.calls import Call
-from rummyscan.solver.referee.following.follower import ACCEPT_AFTER, Follower
-from rummyscan.solver.referee.following.looks import Look, parse_seats
+from rummyscan.solver.referee.following.observations import Look
+from rummyscan.solver.referee.following.referee import Referee
+from rummyscan.solver.referee.following.seats import parse_seats
 from rummyscan.solver.referee.round import Round
 from rummyscan.solver.referee.turns import table_faults
 from rummyscan.solver.search.plays import Position
@@ -55,26 +57,26 @@ def watch(args: Namespace, inputs: Inputs) -> int:
 
 
 def referee(args: Namespace, inputs: Inputs) -> int:
-    """Follow one round, from the deal until somebody is out."""
+    """Follow one round, from the deal or from the table that lies there, until somebody is out."""
     players, hours = parse_seats(args.seats)
     check_players(players, inputs.rules)
     check_playable(inputs.rules, len(players))
     if inputs.rules.is_gin:
         raise InputError(say("Gin cannot be followed hands-free; use the page, and tap Done."))
-    follower = Follower(Round.deal(inputs.rules, players), hours)
+    following = Referee(Round.deal(inputs.rules, players), hours)
     watcher, terminal = Watcher(inputs.rules, inputs.profile), Terminal(inputs.profile)
     if not args.json:
         terminal.line(explain.title(inputs.rules), style="dim")
         terminal.line(say("Watching the table. Press Ctrl+C to stop."), style="dim")
-        _announce(follower.round, terminal)
+        _announce(following.round, terminal)
     with suppress(KeyboardInterrupt):
         frames = video_frames(args.video) if args.video else _lasting_camera(args.camera)
         for look in _looks(watcher, frames):
-            before = follower.round
-            round_, calls = follower.see(before, look)
+            before = following.round
+            round_, calls = following.see(before, look)
             for call in calls:
                 _call_out(call, round_, None if args.json else terminal)
-            if not args.json and round_.now.turns != before.now.turns:
+            if not args.json and round_.now.turns is not before.now.turns:
                 _announce(round_, terminal)
             if round_.now.over:
                 break
@@ -108,7 +110,7 @@ def _looks(watcher: Watcher, frames: Iterator[Frame]) -> Iterator[Look]:
                 print(tip.text, file=sys.stderr)
     _require_a_table(watcher)
     if look:
-        yield replace(look, at=look.at + ACCEPT_AFTER, reaches=())
+        yield replace(look, at=look.at + PLAY_AFTER, settled=(), clear=True, hands=(), turned=0)
 
 
 def _require_a_table(watcher: Watcher) -> None:
@@ -138,7 +140,10 @@ def _announce(round_: Round, terminal: Terminal) -> None:
             tiles,
             name=name,
         )
-        terminal.line(exactly if now.exact else say("{name} to play.", name=name), style="bold")
+        terminal.line(
+            exactly if now.is_sure_of(now.current) else say("{name} to play.", name=name),
+            style="bold",
+        )
     elif now.out is None:
         terminal.line(say("Everybody has passed, so the round is over."), style="bold")
 

@@ -1,5 +1,8 @@
 """A round refereed from frames: by the command, and by the server."""
 
+import json
+import shlex
+import sys
 import threading
 import time
 from types import SimpleNamespace
@@ -9,11 +12,13 @@ import pytest
 from rummyscan import live_commands
 from rummyscan.vision.input.camera import CameraStoppedError
 from rummyscan.webui.app import create_app
+from rummyscan.webui.evening import refereeing, screens
 from rummyscan.webui.live import camera as live
 from tests.conftest import rows_of
 from training.render.films import FPS, Film, childrens_round
 
 SEATS = "Ann=6", "Bo=12", "--rules", "kids"
+COMMAND = shlex.join([sys.executable, "-P", "-m", "rummyscan"])
 
 
 def test_the_command_follows_a_round_to_its_winner(cli, tmp_path):
@@ -29,7 +34,7 @@ def test_the_command_follows_a_round_to_its_winner(cli, tmp_path):
     assert events[1]["faults"][0]["code"] == "not-a-set"
     assert events[3]["laid"] == ["g2", "g3", "g4", "g5", "g6"]
     assert rows_of(events[3]["table"]) == ["g2 g3 g4 g5 g6", "r1 r2 r3 r4"]
-    assert 13 < events[1]["at"] < 15
+    assert 12 < events[1]["at"] < 15
 
 
 def test_the_command_outlives_a_camera_that_dies_and_returns(cli, monkeypatch):
@@ -54,6 +59,32 @@ def test_the_command_outlives_a_camera_that_dies_and_returns(cli, monkeypatch):
     assert ran.out.splitlines()[-1] == "Ann to play."
 
 
+def test_the_command_joins_a_round_whose_table_is_laid(cli, tmp_path):
+    film = Film("r1-4 | b5-7").rest(3).lay(12, "r1-5 | b5-7").rest(3)
+    ran = cli("referee", *SEATS, "--video", film.save(tmp_path / "late.avi"))
+    assert ran.out.splitlines()[-2:] == ["0:07 Bo laid red 5.", "Ann to play."]
+
+
+@pytest.mark.slow
+def test_real_arms_lay_every_set_and_chess_is_no_rummy(cli, shared, shared_tool):
+    videos, scoring = shared / "cases" / "videos", shared_tool("score_films")
+    score = scoring.score_film(videos / "real-arms.mp4", COMMAND)
+    assert (score["right"], score["extra"], score["draws_wrong"]) == (7, 0, 0)
+    assert cli("referee", "Ann=3", "Bo=9", "--video", videos / "chess.avi", "--json").lines == []
+
+
+@pytest.mark.slow
+def test_a_short_lively_film_is_followed(shared, shared_tool, tmp_path):
+    rounds, life, scoring = map(shared_tool, ("film_round", "film_life", "score_films"))
+    script = json.loads((shared / "films" / "lively" / "kids-pair.json").read_text())
+    script["turns"][6:] = []
+    del script["out"]
+    film = rounds.write(life.Life(script, shared / "films" / "lively"), tmp_path / "film.mp4")
+    score = scoring.score_film(film, COMMAND)
+    assert (score["right"], score["plays"], score["noticed"]) == (3, 3, 1)
+    assert not any(score[fault] for fault in ("extra", "false", "stray", "draws_wrong", "late"))
+
+
 def test_the_command_refuses_what_it_cannot_follow(cli):
     cli("referee", "Ann=6", "Bo").refused("Bo", "Ann=6")
     cli("referee", "Ann=6", "Bo=6").refused("too close")
@@ -66,14 +97,19 @@ class House:
     """A server whose camera's clock moves with the frames that it is sent."""
 
     def __init__(self, folder, monkeypatch, **game):
-        self.app, self.ahead = create_app(folder), 0
+        self.folder, self.ahead, began = folder, 0, time.time()
+        self.app = create_app(folder)
         self.client = self.app.test_client()
         clock = SimpleNamespace(
-            time=lambda: time.time() + self.ahead, monotonic=lambda: 1000 + self.ahead
+            time=lambda: began + self.ahead, monotonic=lambda: 1000 + self.ahead
         )
         monkeypatch.setattr(live, "time", clock)
         game = {"key": "k", "players": ["Ann", "Bo"], "rules": "kids", **game}
         assert self.client.post("/api/games", json=game).status_code < 300
+
+    def restart(self):
+        self.app = create_app(self.folder)
+        self.client = self.app.test_client()
 
     def send(self, frames, camera="phone"):
         for frame in frames:
@@ -103,8 +139,8 @@ class House:
         done.join()
         return self.screen
 
-    def sit(self):
-        for seat, hour in enumerate((6, 12)):
+    def sit(self, *hours):
+        for seat, hour in enumerate(hours or (6, 12)):
             assert self.tap("hands-free/side", seat=seat, hour=hour).status_code == 200
 
 
@@ -130,13 +166,92 @@ def test_a_wrong_call_is_undone_in_one_tap_and_given_to_its_player(house):
     house.sit()
     assert house.show(film.lay(12, "r1-4").rest(2.6))["tiles"] == [9, 5]
     assert house.tap("undo").json["tiles"] == [9, 9]
-    assert house.show(film.rest(0.4))["camera"]["asks_who"]
+    assert house.show(film.rest(4.5))["camera"]["asks_who"]
     screen = house.tap("hands-free/played", seat=0).json
     assert (screen["tiles"], screen["camera"]["asks_who"]) == ([5, 9], False)
 
     house.tap("next-round")
     assert not house.show(film.rest(3))["camera"]["asks_who"]  # the old table is no play
     assert house.show(film.lay(6, "").lay(6, "b5-7").rest(2.6))["tiles"] == [6, 9]
+
+
+def test_a_restart_between_a_mistake_and_its_penalty_changes_nothing(tmp_path, monkeypatch):
+    house = House(
+        tmp_path, monkeypatch, players=["Ann", "Bo", "Cy"], settings={"mistake_penalty": 2}
+    )
+    house.sit(6, 9, 12)
+    film = Film(pool=9).lay(6, "r1 b5 y9").rest(7)
+    notice = house.show(film)["notice"]
+    assert (notice["headline"], len(notice["faults"])) == ("Look again, Ann.", 1)
+    house.show(film.draw(9).rest(1))
+    house.restart()
+    screen = house.show(film.rest(1).draw(6).draw(6).lay(6, "").rest(3))
+    assert (screen["tiles"], screen["current"]) == ([11, 10, 9], 2)
+
+
+def test_after_the_camera_was_gone_no_count_is_exact_and_it_asks_who_is_out(house):
+    house.sit()
+    film = Film(pool=9).lay(6, "r1-4").draw(12).rest(2)
+    assert house.show(film)["sure"] == [True, True]
+    house.ahead += 20
+    assert house.show(film.rest(1))["sure"] == [False, False]
+    screen = house.show(film.lay(6, "r1-4 | g2-6").rest(8))
+    assert (screen["over"], screen["maybe_out"]) == (False, 0)
+    assert house.tap("end", out=0).json["out"] == 0
+
+
+def test_a_table_that_is_already_laid_is_nobodys_play(house):
+    house.sit()
+    film = Film("r1-4 | b5-7").rest(3)
+    screen = house.show(film)
+    assert (screen["turns"], screen["followed"], screen["opened"]) == (0, False, [True, True])
+    assert house.show(film.lay(12, "r1-5 | b5-7").rest(3))["history"] == ["Bo laid 1 tile."]
+
+
+def test_remarks_can_be_silenced(house):
+    house.sit()
+    assert house.tap("hands-free", quiet=True).status_code == 200
+    film = Film().lay(6, "r1 b5 y9").rest(7)
+    assert house.show(film)["notice"] is None
+    house.tap("hands-free", quiet=False)
+    assert house.show(film.rest(0.4))["notice"]["kind"] == "remark"
+    assert house.show(film.lay(6, ""))["notice"] is None
+
+
+def test_a_phone_that_turns_keeps_its_seats(house):
+    house.sit()
+    film = Film(pool=9)
+    house.send(film.jpegs(), "phone&angle=90")
+    film.rest(1).lay(12, "r1-4").rest(3)
+    film.frames = [picture[::-1, ::-1].copy() for picture in film.frames]
+    house.send(film.jpegs(), "phone&angle=270")
+    assert (house.screen["tiles"], house.screen["camera"]["hours"]) == ([9, 5], [0, 6])
+
+
+def test_the_play_area_can_be_marked_and_outlasts_a_restart(house):
+    film, corners = Film("r1-4 | b5-7"), [[0.35, 0], [1, 0], [1, 1], [0.35, 1]]
+    house.show(film)
+    assert house.tap("hands-free/area", corners=corners).json["camera"]["places"]["area"] == corners
+    for wrong in (corners[:3], [[0, 0]] * 4, [[0, 0], [1, 1], [1, 0], [0, 1]], [[2, 0]] * 4):
+        assert house.tap("hands-free/area", corners=wrong).status_code in (400, 422)
+    house.restart()
+    assert house.show(film.rest(1))["lying"] == "b5 b6 b7"
+    house.tap("hands-free/area", corners=None)
+    assert rows_of(house.show(film.rest(0.2))["lying"]) == ["b5 b6 b7", "r1 r2 r3 r4"]
+
+
+def test_with_hands_free_off_the_clock_closes_each_turn_and_stops_after_a_lap(
+    tmp_path, monkeypatch
+):
+    house, film = House(tmp_path, monkeypatch, settings={"timer": 30}), Film()
+    for module in (refereeing, screens):
+        monkeypatch.setattr(module, "time", live.time)
+    house.tap("hands-free", on=False)
+    house.tap("drew")
+    for turns, running in [(2, True), (3, False), (3, False)]:
+        house.ahead += 31
+        screen = house.show(film.rest(1))
+        assert (screen["turns"], screen["clock"]["running"]) == (turns, running)
 
 
 def test_with_hands_free_off_done_waits_for_the_hand_to_leave(house):

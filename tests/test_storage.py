@@ -5,7 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from rummyscan.solver.referee.events import Event
+from rummyscan.solver.referee.events import Event, Trusted
+from rummyscan.solver.referee.following.observations import Observation
+from rummyscan.solver.referee.following.referee import Referee
 from rummyscan.webui.storage import store
 from tests.conftest import FIXTURES
 from tests.household import House
@@ -24,11 +26,11 @@ def dump(path):
 def test_format_1_is_copied_before_it_is_migrated(tmp_path):
     opened(tmp_path, "games-v1.sqlite")
     assert dump(tmp_path / "games-format-1.sqlite") == dump(FIXTURES / "games-v1.sqlite")
-    assert dump(tmp_path / "games.sqlite")[0] == 2
+    assert dump(tmp_path / "games.sqlite")[0] == store.FORMAT_VERSION
 
 
 def test_a_migration_that_fails_leaves_format_1_as_it_was(tmp_path, monkeypatch):
-    first, second = store._MIGRATIONS
+    first, second, *_ = store._MIGRATIONS
     monkeypatch.setattr(store, "_MIGRATIONS", [first, [*second, "DROP TABLE nothing"]])
     assert "Nothing can be saved" in opened(tmp_path, "games-v1.sqlite").laptop.screen["warning"]
     assert dump(tmp_path / "games.sqlite") == dump(FIXTURES / "games-v1.sqlite")
@@ -79,4 +81,15 @@ def test_format_2_opens_whole(tmp_path):
         for deal in (first.round, house.app.extensions["evening"].round)
         for event in deal.events
     }
-    assert stored == set(typing.get_args(Event))
+    assert stored == set(typing.get_args(Event)) - {Trusted}
+    assert dump(tmp_path / "games-format-2.sqlite") == dump(FIXTURES / "games-v2.sqlite")
+
+
+def test_format_3_opens_whole_with_the_referees_notes(tmp_path):
+    house = opened(tmp_path, "games-v3.sqlite")
+    screen, night = house.laptop.screen, house.app.extensions["evening"]
+    assert (screen["table"], screen["tiles"]) == ("r1 r2 r3 r4", [5, 10])
+    assert (screen["sure"], screen["lying"]) == ([False, False], "r1 r2 r3 r4 | b5 b6")
+    notes = night.scene.notes
+    assert set(map(type, notes.observations)) == set(typing.get_args(Observation))
+    assert Referee(night.round, [6, 0], notes).player == 0

@@ -7,13 +7,20 @@ import numpy as np
 import pytest
 
 from rummyscan import load_rules
-from rummyscan.solver.game.notation import parse_tile
-from rummyscan.solver.referee.following.looks import hours_apart
+from rummyscan.solver.game.notation import parse_table, parse_tile
+from rummyscan.solver.referee.following.observations import (
+    PoolTouched,
+    TableChanged,
+    hours_apart,
+    is_a_move,
+)
 from rummyscan.vision.input import camera
 from rummyscan.vision.input.photos import Photo
 from rummyscan.vision.live import watcher as watching
 from rummyscan.vision.live.framing import wanted_width
-from rummyscan.vision.scanner import scan_photo
+from rummyscan.vision.live.overlay import outlines_to_draw
+from rummyscan.vision.live.pool import ONE_GONE
+from rummyscan.vision.scanner import Scanner, scan_photo
 from tests.conftest import rows_of
 from training.render.films import FPS, SPOTS, Film, still, with_arm
 
@@ -31,17 +38,25 @@ def watch(film):
 
 
 def watched(film):
-    """The watcher at the end, each table that it showed, and each reach."""
-    tables, reaches = [], []
+    """The watcher at the end, each table that it showed, and what it observed after the first."""
+    tables, settled = [], []
     for watcher, look in watch(film):
         if watcher.scan and rows_of(watcher.scan.table) not in tables[-1:]:
             tables.append(rows_of(watcher.scan.table))
-        reaches += look.reaches if look else ()
-    return watcher, tables, reaches
+        settled += look.settled if look else ()
+    return watcher, tables, [*settled, *look.recent][1:]
 
 
-def told(reaches):
-    return [(round(reach.hour) % 12, reach.changed, len(reach.laid)) for reach in reaches]
+def told(observations):
+    """The side that each came from, and the tiles on the table after it, or that it was a draw."""
+    return [
+        (
+            round(seen.arms[0][0]) % 12,
+            "draw" if isinstance(seen, PoolTouched) else parse_table(seen.table).tiles.total(),
+        )
+        for seen in observations
+        if isinstance(seen, TableChanged) or seen.lost == ONE_GONE
+    ]
 
 
 def test_a_still_table_is_read_once_whatever_the_exposure_and_the_noise():
@@ -56,24 +71,41 @@ def test_a_still_table_is_read_once_whatever_the_exposure_and_the_noise():
 def test_only_the_part_that_changed_is_read(monkeypatch):
     regions = []
 
-    def noting(*arguments, region=None, **options):
-        regions.append(region)
-        return scan_photo(*arguments, region=region, **options)
+    sight = Scanner.sight
 
-    monkeypatch.setattr(watching, "scan_photo", noting)
+    def noting(scanner, photo, profile, plane=None, region=None):
+        regions.append(region)
+        return sight(scanner, photo, profile, plane, region)
+
+    monkeypatch.setattr(Scanner, "sight", noting)
     table = "r1-6 | b1-6 | y1-6 | g1-6 | r7 r8 r9"
     _, tables, _ = watched(Film(table).lay(6, f"{table} r10"))
     assert "r7 r8 r9 r10" in tables[-1] and len(tables[-1]) == 5
-    whole, (left, top, right, bottom) = regions
+    whole, (left, top, right, bottom) = regions[:2]
     assert whole is None and (right - left) * (bottom - top) < 0.4 * 960 * 540
 
 
 @pytest.mark.parametrize("hour", [2, 6, 9, 12])
 def test_an_arm_says_which_side_laid_and_which_drew(hour):
-    _, tables, (laid, drew) = watched(Film(BEFORE, pool=9).lay(hour, AFTER).draw(hour))
+    _, tables, observed = watched(Film(BEFORE, pool=9).lay(hour, AFTER).draw(hour))
+    laid, drew = filter(is_a_move, observed)
     assert tables == [rows_of(BEFORE), rows_of(AFTER)]
-    assert (laid.changed, len(laid.laid), drew.changed) == ("table", 3, "pool")
-    assert max(hours_apart(reach.hour, hour) for reach in (laid, drew)) < 0.7
+    assert (rows_of(laid.table), drew.lost, drew.handful) == (rows_of(AFTER), ONE_GONE, False)
+    assert max(hours_apart(seen.arms[0][0], hour) for seen in (laid, drew)) < 0.7
+
+
+def test_several_tiles_taken_at_once_are_a_handful():
+    observed = watched(Film(BEFORE, pool=9).reach({6: (8, -1)}, pool=4))[2]
+    assert [seen.handful for seen in observed if seen.lost == ONE_GONE] == [True]
+
+
+def test_a_hand_that_takes_nothing_from_the_pool_or_a_thing_put_down_elsewhere_is_no_draw():
+    film = Film(BEFORE, pool=9).reach({6: (8, -1)}).reach({3: (5, 4)})
+    for i in range(len(film.frames) - 7, len(film.frames)):
+        mug = cv2.circle(film.frames[i].copy(), (680, 430), 55, (230, 225, 215), -1)
+        film.frames[i] = cv2.circle(mug, (680, 430), 45, (90, 55, 30), -1)
+    (touch,) = watched(film)[2]
+    assert touch.lost < 0.1
 
 
 def test_of_two_arms_at_once_each_gets_its_own_deed():
@@ -81,8 +113,7 @@ def test_of_two_arms_at_once_each_gets_its_own_deed():
     film.reach({9: film.spot_of_change(AFTER), 3: (9.5, -0.3)}, table=AFTER, pool=8)
     film.reach({9: SPOTS[0], 6: (1, 0)}, table=f"{AFTER} | b4 b5 b6")
     deeds = told(watched(film)[2])
-    assert sorted(deeds[:2]) == [(3, "pool", 0), (9, "table", 3)]
-    assert deeds[2:] == [(6, "table", 3)]
+    assert (sorted(deeds[:2]), deeds[2:]) == ([(3, "draw"), (9, 9)], [(6, 12)])
 
 
 def test_sorting_a_rack_whose_back_is_to_the_camera_is_not_a_draw():
@@ -110,7 +141,7 @@ def test_somebody_fidgeting_at_the_edge_holds_nothing_up():
     assert (watcher.state, tables[-1], told(reaches)) == (
         "steady",
         rows_of(AFTER),
-        [(6, "table", 3)],
+        [(6, 9)],
     )
 
 
@@ -118,7 +149,7 @@ def test_an_arm_may_come_out_of_a_body_that_is_in_the_picture():
     film = Film(BEFORE).lay(12, "r8 b8 y8 | g1-4")
     for i, picture in enumerate(film.frames):
         film.frames[i] = cv2.rectangle(picture.copy(), (200, 0), (760, 50), (40, 60, 120), -1)
-    assert told(watched(film)[2]) == [(0, "table", 1)]
+    assert told(watched(film)[2]) == [(0, 7)]
 
 
 def test_a_soft_shadow_that_passes_is_no_hand():
@@ -143,17 +174,87 @@ def test_a_bump_is_no_hand_and_keeps_a_correction():
     assert rows_of(watcher.scan.table) == rows_of(AFTER.replace("r8", "g8"))
 
 
-def test_a_bad_reading_of_tiles_that_have_not_moved_changes_nothing(monkeypatch):
-    def glitching(*arguments, **options):
-        scan = scan_photo(*arguments, **options)
-        if len(scan.rows) < 3:
-            return scan
-        (first, *others), (left, _, right), new = scan.rows
-        wrong = replace(first, tile=parse_tile("y8"), confidence=0.7)
-        return replace(scan, rows=((wrong, *others), (left,), (right,), new))
+def test_a_bad_reading_of_tiles_that_have_not_moved_is_outvoted(monkeypatch):
+    interpret = Scanner.interpret
 
-    monkeypatch.setattr(watching, "scan_photo", glitching)
+    def glitching(*arguments, **options):
+        scan = interpret(*arguments, **options)
+        if not any(seen.tile == parse_tile("r1") for seen in scan.tiles):
+            return scan
+        wrong = {parse_tile("r8"): parse_tile("y8"), parse_tile("g1"): parse_tile("g7")}
+        tiles = [
+            replace(seen, tile=wrong[seen.tile], confidence=0.7) if seen.tile in wrong else seen
+            for seen in scan.tiles
+            if seen.tile != parse_tile("g2")
+        ]
+        monkeypatch.undo()
+        return replace(scan, rows=tuple(zip(tiles)))
+
+    monkeypatch.setattr(Scanner, "interpret", glitching)
     assert watched(Film(BEFORE).lay(6, AFTER))[1] == [rows_of(BEFORE), rows_of(AFTER)]
+
+
+def test_a_blurred_frame_is_not_read():
+    film = Film(BEFORE).lay(12, f"{BEFORE} | b5 y6 g9").rest(2)
+    blurred = range(len(film.frames) - 15, len(film.frames) - 7)
+    for i in blurred:
+        film.frames[i] = cv2.GaussianBlur(film.frames[i], (0, 0), 3)
+    readings = [watcher.readings for watcher, _ in watch(film)]
+    assert readings[blurred[0] - 1] == readings[blurred[-1]] < readings[-1]
+    assert watched(film)[1] == [rows_of(BEFORE), rows_of(f"{BEFORE} | b5 y6 g9")]
+
+
+def test_tiles_laid_beside_a_hand_that_stays_are_read_and_given_to_their_own_arm():
+    film = Film(BEFORE).rest(3).lay(6, AFTER).rest(1)
+    for i in range(5, len(film.frames)):
+        film.frames[i] = with_arm(film.frames[i], 9, (-9.6, 0.4), min(1, (i - 4) / 3))
+    _, tables, observed = watched(film)
+    assert (tables[-1], told(observed)) == (rows_of(AFTER), [(6, 9)])
+
+
+def test_a_rack_that_is_once_taken_for_the_table_stays_a_rack(monkeypatch):
+    film = Film(BEFORE, rack=("b4 y9 r2 g7 b10 y1", (4, 4), 0))
+    interpret = Scanner.interpret
+
+    def misplacing(*arguments, **options):
+        scan = interpret(*arguments, **options)
+        rows = ([replace(seen, place="table", rack=None) for seen in row] for row in scan.rows)
+        return replace(scan, rows=tuple(map(tuple, rows)))
+
+    film.reach({6: (4, 4)}, rack=("y9 b4 r2 g7 y1 b10", (4, 4), 0))
+    for watcher, _ in watch(film):
+        if watcher.scan:
+            monkeypatch.setattr(Scanner, "interpret", misplacing)
+    assert (watcher.readings > 1, rows_of(watcher.scan.table)) == (True, rows_of(BEFORE))
+
+
+def test_the_places_are_learnt_and_tiles_outside_a_marked_area_are_not_the_table():
+    watcher = watched(Film(BEFORE, pool=9, rack=("b4 y9 r2 g7 b10 y1", (2, 4), 0)))[0]
+    places = outlines_to_draw(watcher.tabletop)
+    (rack,), pool = places["racks"], places["pool"]
+    assert rack[0] < 0.58 < rack[2] and rack[1] > 0.6
+    assert pool[0] < 0.8 < pool[2] and pool[1] < 0.38 < pool[3]
+    watcher.mark_play_area(np.array([[0.35, 0], [1, 0], [1, 1], [0.35, 1]]))
+    assert rows_of(watcher.scan.table) == ["g1 g2 g3"]
+
+
+@pytest.mark.parametrize(
+    "table, angles, turns, hours",
+    [(AFTER, (None, None), 1, 9), (AFTER, (None, None), 2, 6), ("", (0, 90), 1, 9)],
+)
+def test_a_picture_that_turns_says_how_far(table, angles, turns, hours):
+    watcher, picture = watching.Watcher(KIDS), Film(table, pool=9).picture
+    frames = [(picture, angles[0])] * 5 + [(np.rot90(picture, turns).copy(), angles[1])] * 12
+    looks = [watcher.see(frame, i / FPS, angle) for i, (frame, angle) in enumerate(frames)]
+    assert hours_apart(sum(look.turned for look in looks if look), hours) < 0.3
+    assert rows_of(looks[-1].table) == rows_of(table)
+
+
+@pytest.mark.parametrize("rate, slow", [(2, True), (3, False)])
+def test_frames_that_come_too_seldom_are_called_slow(rate, slow):
+    watcher, picture = watching.Watcher(KIDS), Film(BEFORE).picture
+    looks = [watcher.see(picture, i / rate) for i in range(8 * rate)]
+    assert (looks[-1].too_slow, "too-slow" in [tip.code for tip in watcher.advice]) == (slow, slow)
 
 
 def tiles_shown(watcher):
@@ -164,7 +265,7 @@ def tiles_shown(watcher):
 def test_a_rack_held_up_to_the_camera_is_neither_played_nor_shown():
     film = Film(BEFORE).hold_up("b4 b5 b6 y9 r2", 4)
     for number, (watcher, look) in enumerate(watch(film)):
-        assert not look or (rows_of(look.table), look.reaches) == (rows_of(BEFORE), ())
+        assert not look or (rows_of(look.table), look.recent[1:]) == (rows_of(BEFORE), ())
         if number in (7, 24):
             assert watcher.state == "covered"
             assert tiles_shown(watcher) <= set(BEFORE.split())
@@ -175,6 +276,16 @@ def test_a_rack_in_view_is_blanked_and_the_table_is_not():
     watcher = watched(Film(BEFORE, rack=("b4 y9 r2 g7 b10 y1", (4, 4), 0)))[0]
     assert len(watcher.scan.rack) == 6
     assert tiles_shown(watcher) == set(BEFORE.split()) - {"|"}
+
+
+def test_with_no_tile_laid_the_picture_shows_the_table_and_no_racks_faces():
+    film = Film(pool=9, rack=("b4 y9 r2 g7 b10 y1", (0, 4), 0))
+    watcher = watching.Watcher(KIDS)
+    watcher.see(film.picture, 0)
+    shown = cv2.resize(watcher.public_picture(), (960, 540))
+    assert tiles_shown(watcher) == set()
+    pool = np.s_[150:280, 700:850]
+    assert np.corrcoef(shown[pool].ravel(), film.picture[pool].ravel())[0, 1] > 0.75
 
 
 def test_frames_are_asked_for_at_the_size_that_the_tiles_need():

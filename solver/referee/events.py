@@ -44,7 +44,7 @@ class Corrected(_Event, frozen=True, tag="corrected"):
     current: int | None = None
     opened: tuple[bool, ...] | None = None
     tiles: tuple[int, ...] | None = None
-    exact: bool | None = None  # False when draws go unseen, so that a count is only a minimum
+    exact: bool | None = None  # False when draws go unseen, so that a count may be wrong
 
 
 class Ended(_Event, frozen=True, tag="ended"):
@@ -86,6 +86,13 @@ class Declared(_Event, frozen=True, tag="declared"):
     agreed: tuple[int, ...] = ()  # seats whose count of tiles was confirmed
 
 
+class Trusted(_Event, frozen=True, tag="trusted"):
+    """The seats whose counts the camera can vouch for, and one that it asks about being out."""
+
+    seats: tuple[int, ...]
+    maybe_out: int | None = None
+
+
 class RulesChanged(_Event, frozen=True, tag="rules"):
     rules: dict[str, Any]
 
@@ -96,4 +103,6 @@ class Clock(_Event, frozen=True, tag="clock"):
 
 Closing = Played | Drew | Mistake | RanOutOfTime
 Undoable = Closing | Corrected | Ended
-Event = Undoable | Undone | RackSeen | RackChanged | Counted | Declared | RulesChanged | Clock
+Event = (
+    Undoable | Undone | RackSeen | RackChanged | Counted | Declared | Trusted | RulesChanged | Clock
+)

@@ -47,6 +47,10 @@ class Round:
         """With events that were accepted before, so they are not judged again."""
         return reduce(Round._with, events, self)
 
+    def after_events(self, count: int) -> "Round":
+        """As it stood after only so many of its events."""
+        return Round(self.start, self.players, (), self.start, 0).replay(self.events[:count])
+
     def push(self, event: ev.Event) -> "Round":
         """Refuses an event that cannot happen now. Legality is the business of `done`."""
         self._refuse_impossible(event)

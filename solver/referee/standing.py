@@ -39,9 +39,10 @@ class Standing:
     discards: int = 0  # in gin: the one on offer, and those that have left the game
     passed: frozenset[int] = frozenset()
     out: int | None = None
-    maybe_out: int | None = None  # at zero, by a count that is only a minimum
+    maybe_out: int | None = None  # by a count that may be wrong
     over: bool = False
-    exact: bool = True  # every draw was seen
+    exact: bool = True  # every count is right
+    sure: frozenset[int] = frozenset()  # or else, the seats whose counts still are
     followed: bool = True  # every play was seen, so melded points are known
     declared: ev.Declared = field(default_factory=ev.Declared)
     timed: bool = False
@@ -54,6 +55,9 @@ class Standing:
         held = sum(seat.tiles for seat in self.seats) + sum(map(len, self.table)) + self.discards
         # After unseen plays the counts are too high, and must not make the pool look empty.
         return max(0 if self.exact or self.followed else _AMPLE, self.rules.box.total() - held)
+
+    def is_sure_of(self, seat: int) -> bool:
+        return self.exact or seat in self.sure
 
     def with_seat(self, number: int, seat: Seat) -> "Standing":
         return replace(self, seats=(*self.seats[:number], seat, *self.seats[number + 1 :]))
@@ -103,6 +107,10 @@ def after(now: Standing, event: ev.Event) -> Standing:
             return now.with_seat(event.seat, replace(now.seats[event.seat], total=event.total))
         case ev.Declared():
             return replace(now, declared=event)
+        case ev.Trusted():
+            exact = len(event.seats) == len(now.seats)
+            sure = frozenset(() if exact else event.seats)
+            return replace(now, exact=exact, sure=sure, maybe_out=event.maybe_out)
         case ev.RulesChanged():
             return _under(now, Rules(**event.rules), event.at)
         case ev.Clock():
@@ -144,10 +152,10 @@ def _closed(now: Standing, event: ev.Closing) -> Standing:
     if rules.is_gin:
         return _in_gin(later, turn, isinstance(event, ev.Drew) and event.took_discard, given)
     if laid and not seat.tiles:
-        return (
-            replace(later, out=number, over=True) if now.exact else replace(later, maybe_out=number)
-        )
-    return replace(later, over=len(later.passed) == len(now.seats))
+        if now.is_sure_of(number):
+            return replace(later, out=number, over=True)
+        return replace(later, maybe_out=number)
+    return replace(later, over=now.exact and len(later.passed) == len(now.seats))
 
 
 def _cost(now: Standing, event: ev.Closing, pool: int) -> tuple[Kind, int]:
@@ -196,6 +204,7 @@ def _corrected(now: Standing, event: ev.Corrected) -> Standing:
         # With as many tiles as before, only a misreading was mended.
         same = table.tiles.total() == (before := now.table.tiles.total())
         now = replace(now, table=table, exact=now.exact and same, followed=now.followed and same)
+        now = now if same else replace(now, sure=frozenset())
         if table.tiles.total() > before:
             now = _after_unseen_plays(now, event.current)
     if event.opened is not None:
@@ -233,9 +242,8 @@ def _ended(now: Standing, out: int | None) -> Standing:
         out = now.out if now.out is not None else out
     elif out is not None and now.seats[out].tiles:
         # Their last plays went unseen, and so may the others' turns have.
-        now = replace(
-            now.with_seat(out, replace(now.seats[out], tiles=0)), exact=False, followed=False
-        )
+        emptied = now.with_seat(out, replace(now.seats[out], tiles=0))
+        now = replace(emptied, exact=False, sure=frozenset(), followed=False)
     return replace(now, out=out, maybe_out=None, over=True)
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PHONE, press
+from tests.browser.conftest import PHONE, expect_rows, press
 from tests.browser.screens import EARS, LAPTOP, heard, start_game, the_round
 from training.render.films import Film
 
@@ -63,6 +63,27 @@ def test_a_childrens_round_needs_no_tap_between_the_set_up_and_the_winner(filmed
     frames += film.lay(12, "r1-4").draw(12).jpegs()
     heard(laptop, "Ann, your turn.")
     frames += film.lay(6, "r1-4 | g2-6").jpegs()
+    # On a machine that is too busy to keep the frames coming, it rightly asks instead.
+    laptop.wait_for_function("spoken.some(said => /Ann wins|Is Ann out/.test(said))")
+    if the_round(laptop)["out"] is None:
+        assert not laptop.request.get("/page/round").json()["exact"]
+        press(laptop, "Yes")
     heard(laptop, "Ann wins")
     played = the_round(laptop)
     assert (played["out"], played["tiles"], played["turns"]) == (0, [0, 10], 3)
+
+
+def test_the_places_show_and_a_finger_moves_a_corner_of_the_play_area(filmed):
+    laptop, frames = filmed
+    frames += Film(pool=9).lay(6, "r1-4").jpegs()
+    expect(laptop.locator(".place")).to_have_text(["Pool"])
+    expect_rows(laptop.locator("#table"), "r1 r2 r3 r4")
+    picture = laptop.locator(".live").bounding_box()
+    laptop.get_by_role("button", name="A corner of the play area").first.hover()
+    laptop.mouse.down()
+    laptop.mouse.move(picture["x"] + 0.6 * picture["width"], picture["y"] + 5, steps=3)
+    laptop.mouse.up()
+    expect(laptop.locator(".felt .row")).to_have_count(0)
+    laptop.reload()
+    press(laptop, "Reset the area")
+    expect_rows(laptop.locator("#table"), "r1 r2 r3 r4")

@@ -1,7 +1,8 @@
 """A live picture that everybody may see.
 
-A rack can be missed, or be held up before it is read. So nothing is shown unless it is known
-to be safe: the rows on the table are sharp, the rest is wiped of detail, and arms are shadows.
+A rack can be missed, or be held up before it is read. So nothing is sharp unless it is known to
+be safe, which is the rows on the table. Everywhere else, whatever is dark and as thin as a
+numeral is painted over, and arms are shadows.
 """
 
 import cv2
@@ -9,43 +10,41 @@ import numpy as np
 
 from rummyscan.vision.arrays import Array, Picture
 from rummyscan.vision.input.scaling import resized
-from rummyscan.vision.live.backdrop import Backdrop
-from rummyscan.vision.result import Scan
+from rummyscan.vision.live.background import Background
+from rummyscan.vision.live.thumbnails import SIDE, as_bytes, closed, mask_of, opened
 
 LONG_SIDE = 800
-_WIPE = 21  # pixels of a glimpse; strokes up to half as thick vanish
+_SCALE = LONG_SIDE / SIDE
+_WIPE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (13, 13))  # thinner dark strokes vanish
 _SHADOW = (70, 80, 96)
 
 
-def wiped(backdrop: Backdrop, like: Picture) -> Picture:
-    return cv2.resize(cv2.medianBlur(backdrop.calm.pixels, _WIPE), like.shape[1::-1])
+class PublicPicture:
+    """The background at a larger size, with the detail that readings have seen in it."""
 
+    def __init__(self, background: Background) -> None:
+        self._background = background
+        self._size = [round(side * _SCALE) for side in background.shape[::-1]]
+        self._sharp = cv2.resize(background.calm.pixels, self._size)
 
-def without_racks(
-    picture: Picture, scan: Scan | None, backdrop: Backdrop, hidden: Array
-) -> Picture:
-    """`backdrop` was just renewed from `picture`, but for the mask `hidden`."""
-    scale = min(1, LONG_SIDE / max(picture.shape[:2]))
-    sharp = resized(picture, scale)
-    size = sharp.shape[1::-1]
-    safe = np.zeros(sharp.shape[:2], np.uint8)
-    for row in scan.rows_at("table") if scan else ():
-        for seen in row:
-            cv2.fillConvexPoly(
-                safe, np.round(np.array(seen.corners) * scale).astype(np.int32), (1,)
-            )
-    safe &= cv2.resize(hidden.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST) == 0
-    return np.asarray(cv2.copyTo(sharp, safe, wiped(backdrop, sharp)))
-
-
-def with_shadows(still: Picture, backdrop: Backdrop) -> Picture:
-    """Whatever has come in front of the table since, as an outline with nothing in it."""
-    changed = cv2.morphologyEx(backdrop.changed.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((9, 9)))
-    changed = cv2.morphologyEx(changed, cv2.MORPH_OPEN, np.ones((3, 3)))
-    outlines = cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    scale, shaded = still.shape[1] / changed.shape[1], still.copy()
-    for outline in outlines:
-        cv2.fillPoly(
-            shaded, [np.round((outline + 0.5) * scale).astype(np.int32)], _SHADOW, cv2.LINE_AA
+    def renew(self, picture: Picture, to_frame: Array) -> None:
+        """From a frame that was just read, but for what lies in front of the table."""
+        shrink = min(1, LONG_SIDE / max(picture.shape[:2]))
+        matrix = to_frame * (shrink / _SCALE, shrink / _SCALE, shrink)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        frame = cv2.warpAffine(resized(picture, shrink), matrix, self._size, flags=flags)
+        in_view = as_bytes(~closed(self._background.changed, 5))
+        cv2.copyTo(
+            frame, cv2.resize(in_view, self._size, interpolation=cv2.INTER_NEAREST), self._sharp
         )
-    return np.asarray(cv2.addWeighted(shaded, 0.7, still, 0.3, 0))
+
+    def showing(self, tiles: list[Array]) -> Picture:
+        """`tiles` are the outlines of those that may be seen."""
+        blank = cv2.morphologyEx(self._background.calm.pixels, cv2.MORPH_CLOSE, _WIPE)
+        safe = mask_of([outline * _SCALE for outline in tiles], self._sharp.shape)
+        still = cv2.copyTo(self._sharp, as_bytes(safe), cv2.resize(blank, self._size))
+        shaded, things = still.copy(), as_bytes(opened(closed(self._background.changed, 5), 2))
+        for outline in cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            points = np.round((outline + 0.5) * _SCALE).astype(np.int32)
+            cv2.fillPoly(shaded, [points], _SHADOW, cv2.LINE_AA)
+        return np.asarray(cv2.addWeighted(shaded, 0.7, still, 0.3, 0))

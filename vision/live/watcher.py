@@ -2,36 +2,33 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import partial
+from typing import Literal
 
-import cv2
 import numpy as np
 
 from rummyscan.solver.game.rules import Rules
-from rummyscan.solver.game.sets import is_set
 from rummyscan.solver.game.tiles import Tile
-from rummyscan.solver.referee.following.looks import Look, Reach
+from rummyscan.solver.referee.following.observations import HOURS, Look, Observation
 from rummyscan.solver.text.errors import InputError
 from rummyscan.vision.advice.quality import TOO_DARK
 from rummyscan.vision.arrays import Array, Picture
-from rummyscan.vision.input.photos import Photo
-from rummyscan.vision.live import blanking, reaches
-from rummyscan.vision.live.arms import Arms
-from rummyscan.vision.live.backdrop import Backdrop, Patch
-from rummyscan.vision.live.glimpses import SIDE, UNMOVED, Glimpse, grown, warped
-from rummyscan.vision.live.reading import Box, Reading
-from rummyscan.vision.live.stirrings import HAND_WAITS, LOOK_AGAIN, LastReading, State, Stirrings
-from rummyscan.vision.live.tracks import Tracks
-from rummyscan.vision.plane import Plane
-from rummyscan.vision.profile import Profile, contains
-from rummyscan.vision.result import Scan, SeenTile, Tip
-from rummyscan.vision.scanner import scan_photo
+from rummyscan.vision.input.scaling import halve
+from rummyscan.vision.live.blanking import PublicPicture
+from rummyscan.vision.live.focus import Focus
+from rummyscan.vision.live.pace import TOO_SLOW, Pace
+from rummyscan.vision.live.reading import FrameReader, Reading, moved, moved_tile
+from rummyscan.vision.live.tabletop import Tabletop
+from rummyscan.vision.live.thumbnails import SIDE, Thumbnail, grown
+from rummyscan.vision.live.turning import turn_between
+from rummyscan.vision.live.when_to_read import ReadingPlan
+from rummyscan.vision.profile import Profile, Region
+from rummyscan.vision.result import Scan, SeenRow, SeenTile, Tip
 
-_USUAL_TILE = SIDE / 28  # its width in a glimpse, until one has been seen
-_CALM = 0.01  # the share of the picture that may stir as it is first read
-_MORE_LOOKS = 2  # at a doubtful table
-_NEAR = 1  # tile widths from a hand to a tile that it may be moving
-_SOUND_PLANE = 8  # tiles
+State = Literal["steady", "changing", "covered", "dark"]
+
+_TRY_AGAIN, _HANDLING = 0.7, 1  # seconds
+_A_TURN = 0.7  # hours; less is a bump
+_IN_ONE_SET, _IN_SEVERAL = 3, 6  # tiles; one set may have been turned by hand
 
 
 class Watcher:
@@ -44,13 +41,17 @@ class Watcher:
         self.version = 0
         self.readings = 0
         self.trouble: InputError | None = None  # why the last picture could not be read
-        self.held_hand: float | None = None  # the hour of a hand that is being held in
-        self._backdrop: Backdrop | None = None
-        self._tracks, self._arms = Tracks(), Arms((1, 1))
-        self._plane: Plane | None = None
-        self._last: LastReading | None = None
-        self._still: Picture | None = None  # as it was last read, with racks blanked
-        self._size, self._tried_at = (0, 0), 0.0
+        self.tabletop: Tabletop | None = None
+        self.marked: Array | None = None  # the play area's corners, in shares of the picture
+        self._plan: ReadingPlan | None = None
+        self._reader, self._focus, self._pace = FrameReader(), Focus(), Pace()
+        self._public: PublicPicture | None = None
+        self._to_frame: Array | None = None
+        self._settled: list[Observation] = []  # not yet told
+        self._old_tiles: list[SeenTile] = []  # as the camera saw them before it was moved
+        self._angle: int | None = None
+        self._turned = 0.0  # not yet told
+        self._tried_at = 0.0
 
     @property
     def advice(self) -> tuple[Tip, ...]:
@@ -58,12 +59,11 @@ class Watcher:
             return (TOO_DARK,)
         if self.trouble:
             return (Tip("no-colour", self.trouble.text),)
-        if not self.scan:
-            return ()
         # An empty table is not another game, and a tile in the pool is not meant to be read.
-        in_a_row = any(seen.by_a_gap for seen in self.scan.tiles)
+        in_a_row = self.scan and any(seen.by_a_gap for seen in self.scan.tiles)
         idle = {"other-game"} if in_a_row else {"other-game", "unreadable"}
-        return tuple(tip for tip in self.scan.advice if tip.code not in idle)
+        tips = (tip for tip in (self.scan.advice if self.scan else ()) if tip.code not in idle)
+        return (*[TOO_SLOW] * self._pace.is_slow, *tips)
 
     def use(self, rules: Rules, profile: Profile | None) -> None:
         """Other inks may give other tiles, so everything is read afresh."""
@@ -73,167 +73,163 @@ class Watcher:
 
     def start_afresh(self) -> None:
         """Take the next frames as another camera's."""
-        self._backdrop, self.state = None, "changing"
-        self.forget_picture()
+        if self.tabletop and self.tabletop.first_read:
+            self._settled += self.tabletop.observations(settle=True)[0]
+            self._old_tiles = _table_tiles(self.tabletop)
+        self.tabletop, self.state = None, "changing"
 
-    def forget_picture(self) -> None:
-        """Another is taken as soon as frames come again."""
-        self._still, self._last = None, self._last and replace(self._last, looks_left=1)
+    @property
+    def held_hand(self) -> float | None:
+        """The hour of a hand that is being held still over the table."""
+        return self.tabletop.arms.held_in if self.tabletop else None
+
+    @property
+    def public_rows(self) -> list[SeenRow]:
+        """The table's rows, in the background's pixels."""
+        shown = self.tabletop.layout.shown if self.tabletop else []
+        return [row for row in shown if row[0].place == "table"]
 
     def public_picture(self, *, with_tiles: bool = True) -> Picture | None:
         """The table as it was last read, and shadows where it has changed. No rack shows."""
-        if self._still is None or self._backdrop is None:
-            return None
-        still = self._still if with_tiles else blanking.wiped(self._backdrop, self._still)
-        return blanking.with_shadows(still, self._backdrop)
+        rows = self.public_rows if with_tiles else []
+        tiles = [np.array(seen.corners) for row in rows for seen in row]
+        return self._public.showing(tiles) if self._public else None
 
     def correct(self, seen: SeenTile, tile: Tile) -> None:
         """Say what a tile of `scan` really is. That holds for as long as it lies on the table."""
-        for track in self._tracks.all:
-            if track.seen.corners == seen.corners and self.scan:
-                track.correction = tile
-                self._show(self.scan)
+        if self.tabletop and self.scan and seen in self.scan.tiles:
+            self.tabletop.correct(self.scan.tiles.index(seen), tile)
+            self._show(self.tabletop, self.scan)
 
-    def see(self, picture: Picture, at: float) -> Look | None:
-        """`at` is in seconds, and must rise. There is no look while the table cannot be read."""
-        glimpse = Glimpse.of(picture)
-        if glimpse.is_dark:
+    def mark_play_area(self, corners: Array | None) -> None:
+        """In shares of the picture's sides. With none, it is learnt."""
+        self.marked = corners
+        if top := self.tabletop:
+            top.mark_play_area(corners)
+            if self.scan and top.first_read:
+                self._show(top, self.scan)
+
+    def see(self, picture: Picture, at: float, angle: int | None = None) -> Look | None:
+        """`at` is in seconds, and must rise. `angle` is the phone's, in degrees, if it is one.
+
+        There is no look while the table cannot be read.
+        """
+        small = halve(picture) if max(picture.shape) > 2.5 * SIDE else picture
+        thumbnail = Thumbnail.of(small)
+        if thumbnail.is_dark:
             self.state = "dark"
             return None
-        backdrop = self._backdrop_for(picture, glimpse, at)
-        told: list[Reach] = []
-        may_try = not self.trouble or at - self._tried_at > LOOK_AGAIN
-        if self._last is None:
+        self._pace.see(at)
+        top, plan = self._tabletop_for(thumbnail, at, angle)
+        top.see(thumbnail, at, after_a_gap=self._pace.has_resumed)
+        wanted = plan.wanted(at)
+        may_try = not self.trouble or at - self._tried_at > _TRY_AGAIN
+        if wanted and may_try and self._focus.is_sharp(small, top.background.changed, at):
+            self._tried_at = at
+            if reading := self._read(picture, wanted.region, top):
+                plan.was_read(reading.region, at)
+        if self.trouble or self.tabletop is None or not top.first_read:
             self.state = "changing"
-            if may_try and (backdrop.stirring < _CALM or at - self._tried_at > HAND_WAITS):
-                backdrop.renew(np.zeros_like(backdrop.changed))
-                self._read(picture, Reading(backdrop, [], [], self._size, _USUAL_TILE, at))
-        else:
-            patches, width = backdrop.patches(), self._last.tile_width
-            self._arms.see(patches, backdrop.changed, width, at)
-            stirrings = Stirrings(backdrop, patches, self._arms, self._last, at)
-            self.state = "changing" if self.trouble else stirrings.state
-            self.held_hand = self._arms.held_still(at)
-            if may_try and (self.trouble or stirrings.is_time_to_read):
-                reading = Reading(backdrop, patches, self._arms.recent, self._size, width, at)
-                told = self._read(picture, reading, has_news=bool(stirrings.news))
-        return self._look(at, told)
-
-    def _backdrop_for(self, picture: Picture, glimpse: Glimpse, at: float) -> Backdrop:
-        size = picture.shape[1], picture.shape[0]
-        if self._backdrop and self._backdrop.changed.shape == glimpse.grey.shape:
-            if size != self._size:
-                self._tracks.move(UNMOVED * size[0] / self._size[0])
-                self._plane = None
-            self._backdrop.see(glimpse, at)
-        else:
-            self._backdrop, self._tried_at, self._last = Backdrop(glimpse, at), at, None
-            self._tracks, self._arms, self._plane = Tracks(), Arms(glimpse.grey.shape), None
-        self._size = size
-        return self._backdrop
-
-    def _read(self, picture: Picture, reading: Reading, *, has_news: bool = True) -> list[Reach]:
-        backdrop, self._tried_at = reading.backdrop, reading.at
-        self._tracks.move(reading.shift)
-        region = self._region(reading) if has_news or reading.arms else None
-        scan = self._scan(picture, region)
-        if scan is None:
-            self._tracks.move(cv2.invertAffineTransform(reading.shift))
-            return []
-        known = self._tracks.seen
-        unread = [(seen,) for seen in known if region and not contains(region, *seen.centre)]
-        in_front = reading.in_front(known, replace(scan, rows=(*scan.rows, *unread)))
-        cover = reading.cover(in_front)
-        told = self._merge(scan, reading, in_front)
-        shown = self._show(_within(self.scan, scan, region) if region and self.scan else scan)
-
-        hidden = warped(cover, backdrop.shift)
-        lying = warped(reading.cover([patch for patch in in_front if patch.still]), backdrop.shift)
-        self._arms.start_afresh(in_front, cover, backdrop.shift)
-        backdrop.renew(cover)
-        self._still = blanking.without_racks(picture, shown, backdrop, hidden)
-        looks = _MORE_LOOKS if has_news or not self._last else self._last.looks_left - 1
-        is_doubtful = self._is_doubtful(shown) or scan.advice != shown.advice
-        near, width = self._near_tiles(backdrop, reading.tile_width)
-        self._last = LastReading(reading.at, lying, near, width, looks * is_doubtful)
-        self.state = "covered" if (hidden & near).any() else "steady"
-        return told
-
-    def _merge(self, scan: Scan, reading: Reading, in_front: list[Patch]) -> list[Reach]:
-        """Take the scan into the tracks, and say what each arm did."""
-        known, faces = self._tracks.seen, reading.mask([t.seen for t in self._tracks.flat])
-        evidence = partial(reading.spot, cover=reading.cover(in_front))
-        moved = self._tracks.merge(scan.rows, evidence if self._last else lambda _: "changed")
-        face_up = reading.around([*known, *self._tracks.seen])
-        return reaches.reaches(
-            reading.arms,
-            {track: reading.mask([track.seen]) for track in moved if track.seen.place != "rack"},
-            self._tracks.flat,
-            [p for p in reading.patches if p not in in_front and not self._arms.sitters.hold(p)],
-            reaches.Pool(reading.backdrop, faces, face_up, reading.tile_width),
-        )
-
-    def _region(self, reading: Reading) -> Box | None:
-        """None reads the whole picture, at every size, and finds the table's plane anew."""
-        big = any(arm.patch.still and arm.crossed_the_edge for arm in self._arms.present)
-        if big or reading.backdrop.is_bumped or not self._plane:
-            self._plane = None
             return None
-        return reading.region(self._tracks.rows)
+        covered = (top.front.limbs & grown(top.layout.mask, top.tile_width / 2)).any()
+        self.state = "covered" if covered else "changing" if plan.waiting else "steady"
+        return self._look(top, at, waiting=plan.waiting)
 
-    def _scan(self, picture: Picture, region: Box | None) -> Scan | None:
+    def _tabletop_for(
+        self, thumbnail: Thumbnail, at: float, angle: int | None
+    ) -> tuple[Tabletop, ReadingPlan]:
+        turn = 0 if angle is None or self._angle is None else self._angle - angle
+        self._angle, self._turned = angle, self._turned + turn / 360 * HOURS
+        background = self.tabletop and self.tabletop.background
+        if background and (
+            turn or background.shape != thumbnail.grey.shape or background.is_out_of_view
+        ):
+            self.start_afresh()
+        if self.tabletop is None or self._plan is None:
+            self.tabletop = Tabletop(thumbnail, at, self.rules)
+            self.tabletop.mark_play_area(self.marked)
+            self._public = PublicPicture(self.tabletop.background)
+            self._plan = ReadingPlan(self.tabletop, at)
+            self._reader, self._focus = FrameReader(), Focus()
+        return self.tabletop, self._plan
+
+    def _read(self, picture: Picture, region: Region | None, top: Tabletop) -> Reading | None:
         self.readings += 1
-        profile = self.profile and self.profile.for_frames(self._size)
-        read = partial(scan_photo, Photo.of(picture), self.rules, profile, second_opinion=False)
+        to_frame = top.background.shift * picture.shape[1] / top.background.shape[1]
         try:
-            scan = read(plane=self._plane, region=region) if region else read()
+            reading = self._reader.read(picture, region, to_frame, self.rules, self.profile)
         except InputError as error:  # such as a picture with no colour; the next may be better
-            self.trouble, self.state = error, "changing"
+            self.trouble = error
             return None
         self.trouble = None
-        if not region:
-            self._plane = scan.plane if scan.plane and scan.plane.tiles >= _SOUND_PLANE else None
-        return scan
+        if not top.first_read:
+            self._notice_a_turn(reading)
+        elif _shows_another_view(reading, top):
+            self.start_afresh()
+            return None
+        top.take(reading)
+        self._to_frame = to_frame
+        if self._public:
+            self._public.renew(picture, to_frame)
+        # Advice about the whole picture stands until the whole picture is read again.
+        whole = self.scan if reading.region and self.scan else reading.scan
+        self._show(top, replace(whole, size=reading.scan.size))
+        return reading
 
-    def _near_tiles(self, backdrop: Backdrop, width: float) -> tuple[Array, float]:
-        """Where a hand would be at the tiles, and their width, which stays if there are none."""
-        flat, scale = self._tracks.flat, self._size[0] / backdrop.changed.shape[1]
-        if flat:
-            width = float(np.median([track.seen.width for track in flat])) / scale
-        tiles = backdrop.calm.mask_of([track.outline / scale for track in flat])
-        return grown(tiles, _NEAR * width), width
+    def _notice_a_turn(self, reading: Reading) -> None:
+        """The tiles know better than the phone, which may have been turned with its frames."""
+        turn = turn_between(self._old_tiles, reading.table_tiles, _IN_ONE_SET)
+        if turn is not None:
+            self._turned = turn if abs(turn) > _A_TURN else 0
+        if self._turned % HOURS:
+            self.mark_play_area(None)
+        self._old_tiles = []
 
-    def _is_doubtful(self, scan: Scan) -> bool:
-        all_sets = all(is_set(row, self.rules) for row in scan.table)
-        return not all_sets or any(seen.unsure for seen in scan.tiles)
-
-    def _show(self, scan: Scan) -> Scan:
+    def _show(self, top: Tabletop, scan: Scan) -> None:
         def gist(scan: Scan) -> Counter[object]:
             return Counter((row[0].place, *((s.tile, s.unsure) for s in row)) for row in scan.rows)
 
-        scan = replace(scan, rows=self._tracks.shown, size=self._size)
+        to_frame = self._to_frame
+        assert to_frame is not None
+        rows = tuple(tuple(moved_tile(seen, to_frame) for seen in row) for row in top.layout.shown)
+        marks = (
+            tuple(map(tuple, moved(outline, to_frame).tolist()))
+            for outline in top.layout.unreadable
+        )
+        scan = replace(scan, rows=rows, unreadable=tuple(marks))
         self.version += not self.scan or gist(scan) != gist(self.scan)
         self.scan = scan
-        return scan
 
-    def _look(self, at: float, told: list[Reach]) -> Look | None:
-        scan = self.scan
-        if scan is None or self.trouble or self._last is None:
-            return None
-        reaching = [arm for arm in self._arms.present if arm.is_reaching and not arm.patch.still]
+    def _look(self, top: Tabletop, at: float, *, waiting: bool) -> Look:
+        assert self.scan
+        settled, recent = top.observations()
+        settled, self._settled = [*self._settled, *settled], []
+        turned, self._turned = self._turned, 0
         return Look(
             at,
-            scan.table,
-            tuple(row[0].tile for row in scan.rows_at("loose")),
-            tuple(scan.doubts_in(scan.rows_at("table"), "after")),
-            clear=self.state == "steady",
-            hands=tuple(arm.hour for arm in reaching),
-            reaches=tuple(told),
-            unreadable=len(scan.unreadable),
+            self.scan.table,
+            tuple(self.scan.doubts_in(self.scan.rows_at("table"), "after")),
+            tuple(settled),
+            tuple(recent),
+            clear=not waiting and not (top.arms.paused_at[top.front.limbs] > at - _HANDLING).any(),
+            hands=tuple(arm.hour for arm in top.arms.at_work),
+            pool_in_view=top.pool.is_in_view(at),
+            too_slow=self._pace.is_slow,
+            turned=turned,
         )
 
 
-def _within(whole: Scan, part: Scan, region: Box) -> Scan:
-    """Advice about the whole picture stands until the whole picture is read again."""
-    outside = [o for o in whole.unreadable if not contains(region, *np.mean(o, axis=0))]
-    return replace(whole, unreadable=(*outside, *part.unreadable))
+def _table_tiles(top: Tabletop) -> list[SeenTile]:
+    return [track.shown for track in top.layout.tracks]
+
+
+def _shows_another_view(reading: Reading, top: Tabletop) -> bool:
+    """Whether the camera was moved, or the lamp; and not just something held in front of it."""
+    front, known, found = top.front, _table_tiles(top), reading.table_tiles
+    if abs(turn_between(known, found, _IN_SEVERAL) or 0) > _A_TURN:
+        return True
+    if not front.fills_the_view or reading.scan.looks_like_rack:
+        return False
+    missing = Counter(seen.tile for seen in known) - Counter(seen.tile for seen in found)
+    still_there = bool(known) and 2 * missing.total() < len(known)
+    return still_there or front.is_a_cut or (bool(found) and not front.limbs.any())

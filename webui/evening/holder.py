@@ -152,6 +152,7 @@ class Evening:
             unsure, said = tuple(map(Unsure.of, doubts)), self.scene.said
             if (self.scene.table, self.scene.unsure) != (str(table), unsure):
                 holds = said and said.table == str(table) and said.kind != "unsure"
+                holds = holds or (said and said.kind == "remark")  # the referee withdraws that
                 said = said if holds else None
                 self.commit(table=str(table), unsure=unsure, said=said, photographed=photo)
 

@@ -6,6 +6,7 @@ from rummyscan.solver.game import explain
 from rummyscan.solver.game.notation import parse_table
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.tiles import Row, Table, in_order
+from rummyscan.solver.referee.following.remarks import one_fault
 from rummyscan.solver.referee.round import Round
 from rummyscan.solver.referee.standing import Turn
 from rummyscan.solver.referee.verdicts import Attempt, notes_on
@@ -74,6 +75,8 @@ def notice(deal: Deal) -> dict[str, Any] | None:
         faults = attempt.faults() if kind in ("illegal", "remark") else []
     except InputError:  # the rules have changed under it
         faults = []
+    if faults and (kind == "remark" or (deal.scene.notes and not said)):  # the referee says one
+        faults = [one_fault(attempt.table, table, faults, attempt.rules)]
     notes = list(notes_on(attempt)) if kind in ("legal", "illegal", "sound") else []
     return {
         "id": f"{deal.revision}-{number}",

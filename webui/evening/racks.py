@@ -60,8 +60,7 @@ def as_known_to(deal: Deal, device: Device) -> Round:
         else event
         for number, event in enumerate(played.events)
     )
-    start = played.start
-    return Round.deal(start.rules, played.players, start.current, timed=start.timed).replay(events)
+    return played.after_events(0).replay(events)
 
 
 def own_seat(night: Evening, seat: int | None, device: Device) -> Seat | None:

@@ -7,13 +7,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import msgspec
+import numpy as np
+
 from rummyscan.solver.game.tiles import Table
 from rummyscan.solver.referee.doubts import Doubt
-from rummyscan.solver.referee.following.looks import Look
+from rummyscan.solver.referee.following.observations import Look, Observation, TableChanged
 from rummyscan.solver.referee.turns import table_faults
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import say
 from rummyscan.vision.arrays import Picture
+from rummyscan.vision.live.overlay import outlines_to_draw
 from rummyscan.vision.live.watcher import Watcher
 from rummyscan.vision.result import Tip
 from rummyscan.webui.evening import notices
@@ -36,7 +40,9 @@ class LiveCamera:
         self.state: str | None = None  # that of the last frame, while frames are coming
         self._night = night
         self._names: deque[str] = deque(maxlen=16)  # the last is the camera in use
-        self._frames = 0
+        self._frames, self._at = 0, 0.0
+        self._places: dict[str, Any] | None = None
+        self._told: list[Observation] = []  # by the players, since the last frame
         self._rewrite: edits.Rewrite | None = None
         self._is_shared = False  # the table read is fit for everybody to see
         self._advice: tuple[Tip, ...] = ()
@@ -46,7 +52,7 @@ class LiveCamera:
     def player(self) -> int | None:
         return self.hands_free.player
 
-    def see(self, name: str, picture: Picture) -> None:
+    def see(self, name: str, picture: Picture, angle: int | None = None) -> None:
         """A camera that is opened takes over, and the one before it waits until it has gone."""
         with self.lock:
             if not self._names or name != self._names[-1]:
@@ -56,8 +62,13 @@ class LiveCamera:
                     )
                 self._names.append(name)
                 self.watcher.start_afresh()
+            if (now := time.time()) < self._at:  # the laptop's clock was put back
+                self.watcher = Watcher(self._night.round.rules)
+            self._at = now
             self.watcher.use(self._night.round.rules, self._night.home.profile)
-            look = self.watcher.see(picture, time.monotonic())
+            self._mark_play_area()
+            look = self.watcher.see(picture, now, angle)
+            self._places = outlines_to_draw(top) if (top := self.watcher.tabletop) else None
             if not self.state:
                 threading.Thread(target=self._notice_silence, daemon=True).start()
             self.state, self._advice = self.watcher.state, self.watcher.advice
@@ -65,28 +76,37 @@ class LiveCamera:
             self.lock.notify_all()
             with self._night.lock:
                 if look:
-                    self._pass_on(replace(look, at=time.time()))
+                    self._pass_on(look)
                 self._announce()
+
+    def _mark_play_area(self) -> None:
+        corners, marked = self.hands_free.seating.play_area, self.watcher.marked
+        if corners is None and marked is not None:
+            self.watcher.mark_play_area(None)
+        elif corners and (marked is None or not np.array_equal(corners, marked)):
+            self.watcher.mark_play_area(np.array(corners))
 
     def _pass_on(self, look: Look) -> None:
         night = self._night
         if self._rewrite and not self._rewrite.holds_for(look):
             self._rewrite = None
         look = self._rewrite.applied(look) if self._rewrite else look
+        look, self._told = replace(look, settled=(*look.settled, *self._told)), []
         is_strange = look.table.tiles - night.round.now.table.tiles and table_faults(
             look.table, night.round.rules
         )
         self._is_shared = not is_strange or night.round.could_lead_to(look.table)
         if self._is_shared:
             night.show(look.table, look.doubts)
-            self.hands_free.see(look, self.watcher.held_hand)
+        else:  # it may be a rack, so the referee is to say nothing of it
+            look = replace(look, recent=tuple(map(_unclear, look.recent)), clear=False)
+        self.hands_free.see(look, self.watcher.held_hand)
 
     def _notice_silence(self) -> None:
         with self.lock:
             while self._next_frame(GONE_AFTER):
                 pass
             self.state = None
-            self.watcher.forget_picture()
             with self._night.lock:
                 self._announce()
 
@@ -118,32 +138,47 @@ class LiveCamera:
 
     def correct(self, table: Table, doubts: Sequence[Doubt]) -> None:
         with self.lock:
-            self._rewrite = edits.correct(self.watcher, table, doubts)
+            self._rewrite = edits.correct(self.watcher, table, doubts, self._at)
+            self._told = [TableChanged.of(table, doubts, self._at)]
 
     def public_picture(self) -> Picture | None:
         with self.lock:
-            return self.watcher.public_picture(with_tiles=self._is_shared)
+            return self.watcher.public_picture(with_tiles=self._is_shared) if self.state else None
 
     def public_rows(self) -> dict[str, Any]:
         """Where the table's tiles lie in the picture, for drawing on it."""
         with self.lock:
-            scan = self.watcher.scan if self.state and self._is_shared else None
-        rows = scan.rows_at("table") if scan else []
+            top = self.watcher.tabletop if self.state and self._is_shared else None
+            rows = self.watcher.public_rows if top else []
         sets = [[{"tile": str(s.tile), "corners": s.corners} for s in row] for row in rows]
-        return {"size": scan and scan.size, "sets": sets}
+        return {"size": top and top.background.shape[::-1], "sets": sets}
+
+    @property
+    def _places_shown(self) -> dict[str, Any] | None:
+        """An area that was just marked shows at once, and not with the next frame."""
+        marked = self.hands_free.seating.play_area
+        return self._places | {"area": marked} if self._places and marked else self._places
 
     def for_screens(self) -> dict[str, Any] | None:
         """Call this with the evening's lock. None until a camera has been used."""
         if not self._frames:
             return None
         following, live = self.hands_free, self.state is not None
-        remark, names = following.untold_remark, notices.player_names(self._night.deal)
+        remark, names = following.nobodys_remark, notices.player_names(self._night.deal)
         return {
             "live": live,
             "advice": [tip.message for tip in self._advice[:1]] if live else [],
             "hands_free": following.is_on,
+            "quiet": following.is_quiet,
+            "places": self._places_shown if live else None,
+            "marked": following.seating.play_area is not None,
             "hours": following.hours,
             "calling": following.calling if live else None,
             "asks_who": following.asks_who,
             "remark": remark and str(remark.text(names)),
         }
+
+
+def _unclear(seen: Observation) -> Observation:
+    is_a_table = isinstance(seen, TableChanged)
+    return msgspec.structs.replace(seen, partly_unread=True) if is_a_table else seen

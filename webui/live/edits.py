@@ -4,9 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import msgspec
+
+from rummyscan.solver.game.notation import parse_table
 from rummyscan.solver.game.tiles import Row, Table
 from rummyscan.solver.referee.doubts import Doubt
-from rummyscan.solver.referee.following.looks import Look
+from rummyscan.solver.referee.following.observations import Look, Observation, TableChanged
 from rummyscan.vision.live.watcher import Watcher
 
 
@@ -16,27 +19,39 @@ class Rewrite:
 
     read: Counter[Row]
     meant: tuple[Row, ...]
+    at: float
 
     def holds_for(self, look: Look) -> bool:
         return self.read <= Counter(look.table)
 
     def applied(self, look: Look) -> Look:
+        table, doubts = self._rewritten(look.table, look.doubts)
+        settled, recent = (tuple(map(self._observed, told)) for told in (look.settled, look.recent))
+        return replace(look, table=table, doubts=doubts, settled=settled, recent=recent)
+
+    def _observed(self, seen: Observation) -> Observation:
+        if not isinstance(seen, TableChanged) or seen.at <= self.at:
+            return seen
+        table = self._rewritten(parse_table(seen.table), ())[0]
+        return msgspec.structs.replace(seen, table=str(table), unsure=(), partly_unread=False)
+
+    def _rewritten(self, table: Table, unsure: Sequence[Doubt]) -> tuple[Table, tuple[Doubt, ...]]:
         wrong, kept = self.read.copy(), []
-        for number, row in enumerate(look.table):
+        for number, row in enumerate(table):
             wrong[row] -= 1
             kept += [number] * (wrong[row] < 0)
         doubts = [
             replace(doubt, spot=doubt.spot._replace(row=kept.index(doubt.spot.row)))
-            for doubt in look.doubts
+            for doubt in unsure
             if doubt.spot.row in kept
         ]
         # A row that the camera has found since is not there twice.
-        rows = [look.table[number] for number in kept]
+        rows = [table[number] for number in kept]
         added = [row for row in self.meant if self.read or row not in rows]
-        return replace(look, table=Table([*rows, *added]), doubts=tuple(doubts))
+        return Table([*rows, *added]), tuple(doubts)
 
 
-def correct(watcher: Watcher, table: Table, doubts: Sequence[Doubt]) -> Rewrite | None:
+def correct(watcher: Watcher, table: Table, doubts: Sequence[Doubt], at: float) -> Rewrite | None:
     """Misread tiles are put right in the watcher, where they follow the tile. Gives the rest."""
     if not watcher.scan:
         return None
@@ -58,4 +73,4 @@ def correct(watcher: Watcher, table: Table, doubts: Sequence[Doubt]) -> Rewrite 
                 if seen.tile != tile or (seen.unsure and (number, place) not in unsure):
                     watcher.correct(seen, tile)
     read = Counter(tuple(seen.tile for seen in row) for row in seen_rows)
-    return Rewrite(read, tuple(left.values())) if read or left else None
+    return Rewrite(read, tuple(left.values()), at) if read or left else None

@@ -1,12 +1,16 @@
-"""Which side of the picture each player sits on."""
+"""Which side of the picture each player sits on, and where they have marked the play area."""
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
-from rummyscan.solver.referee.following.looks import CLOSEST_SEATS, HOURS, hours_apart
+from rummyscan.solver.referee.following.observations import HOURS
+from rummyscan.solver.referee.following.seats import is_free
 from rummyscan.webui.household import Household
 
 _AN_EVENING = 6 * 3600  # seconds; by the next one, the camera stands somewhere else
+
+Corners = Sequence[tuple[float, float]]  # in shares of the picture's width and height
 
 
 class Seating:
@@ -17,9 +21,25 @@ class Seating:
         self.asked_for = False  # to be set again, though the round has begun
 
     def hours(self, players: Sequence[str]) -> list[float | None]:
-        kept = self._home.recall("sides") or {}
-        fresh = kept.get("version") == 1 and time.time() - kept["at"] < _AN_EVENING
-        return [kept["hours"].get(name) if fresh else None for name in players]
+        hours = self._tonights("sides").get("hours", {})
+        return [hours.get(name) for name in players]
+
+    @property
+    def play_area(self) -> Corners | None:
+        corners: Corners | None = self._tonights("play_area").get("corners")
+        return corners
+
+    def mark_play_area(self, corners: Corners | None) -> None:
+        self._home.remember("play_area", {"version": 1, "at": time.time(), "corners": corners})
+
+    def _tonights(self, name: str) -> dict[str, Any]:
+        kept: dict[str, Any] = self._home.recall(name) or {}
+        return kept if kept.get("version") == 1 and time.time() - kept["at"] < _AN_EVENING else {}
+
+    def turn(self, players: Sequence[str], by: float) -> None:
+        """The picture has turned by so many hours."""
+        self.keep(players, [None if h is None else (h + by) % HOURS for h in self.hours(players)])
+        self.mark_play_area(None)
 
     def keep(self, players: Sequence[str], hours: Sequence[float | None]) -> None:
         named = dict(zip(players, hours, strict=True))
@@ -29,8 +49,7 @@ class Seating:
     def seat(self, players: Sequence[str], seat: int, hour: float) -> bool:
         """Gives whether that side was free."""
         hours = self.hours(players)
-        others = [own for other, own in enumerate(hours) if other != seat and own is not None]
-        if any(hours_apart(hour, own) < CLOSEST_SEATS for own in others):
+        if not is_free(hour, [own for other, own in enumerate(hours) if other != seat]):
             return False
         hours[seat] = hour % HOURS
         self.keep(players, hours)

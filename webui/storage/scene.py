@@ -8,6 +8,7 @@ from rummyscan.solver.game.notation import parse_tile
 from rummyscan.solver.game.tiles import Table
 from rummyscan.solver.referee.doubts import Doubt, Part
 from rummyscan.solver.referee.faults import Spot
+from rummyscan.solver.referee.following.journal import Notes
 
 Count = Annotated[int, Meta(ge=0, le=10_000)]
 
@@ -66,4 +67,5 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     racks: dict[int, Keeping] = {}
     discard: str | None = None  # on offer, in gin
     took_discard: bool = False
+    notes: Notes | None = None  # the hands-free referee's
     midway: bool = False  # the real round may have begun before this one did

@@ -39,6 +39,7 @@ _MIGRATIONS = [
         "ALTER TABLE rounds ADD COLUMN version INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE rounds ADD COLUMN deal INTEGER REFERENCES deals ON DELETE SET NULL",
     ],
+    [],  # the same tables, with the `trusted` event and the referee's notes in a deal's scene
 ]
 FORMAT_VERSION = len(_MIGRATIONS)
 _SECONDS_FOR_A_LOCK = 3

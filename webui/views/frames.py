@@ -5,28 +5,35 @@ from typing import Annotated, Any
 from flask import Blueprint, Response, abort, current_app, request
 from flask.sansio.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
-from msgspec import Meta
+from msgspec import Meta, Struct
 from PIL import Image
 
-from rummyscan.solver.referee.following.looks import HOURS
+from rummyscan.solver.referee.following.observations import HOURS
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import say
 from rummyscan.vision.drawing import as_jpeg
 from rummyscan.vision.live.framing import wanted_width
+from rummyscan.vision.live.overlay import is_a_play_area
+from rummyscan.webui import guard
 from rummyscan.webui.evening import screens
-from rummyscan.webui.evening.holder import Evening
+from rummyscan.webui.evening.holder import Evening, evening
 from rummyscan.webui.household import household
 from rummyscan.webui.live.camera import LiveCamera
 from rummyscan.webui.live.named import NamedCameras, at_size, released_state
 from rummyscan.webui.phones import Device
+from rummyscan.webui.requests import read
 from rummyscan.webui.views.round import Command, SeatCommand, command
 from rummyscan.webui.views.scans import for_page, rules_in_force, uploaded_photo
 
 routes = Blueprint("frames", __name__)
 
 LARGEST_FRAME = 8 * 1024 * 1024
-_BUSY_WAIT, _CALM_WAIT = 100, 170  # milliseconds between frames
-_ABOUT_FRAMING = {"too-dark", "too-far", "too-low", "blurred", "glare", "cut-off", "no-colour"}
+_BUSY_WAIT, _CALM_WAIT = 60, 110  # milliseconds between frames
+_ABOUT_FRAMING = {
+    *("too-dark", "too-far", "too-low", "too-slow", "blurred", "glare", "cut-off", "no-colour")
+}
+_Share = Annotated[float, Meta(ge=0, le=1)]
+_Corner = tuple[_Share, _Share]
 
 
 @routes.record_once
@@ -57,7 +64,7 @@ def live_frame() -> ResponseReturnValue:
     request.max_content_length = LARGEST_FRAME
     camera = live_camera()
     with uploaded_photo() as photo, camera.lock:
-        camera.see(request.args.get("camera", "")[:64], photo.picture)
+        camera.see(request.args.get("camera", "")[:64], photo.picture, _angle())
         watcher = camera.watcher
         return {
             "state": watcher.state,
@@ -65,6 +72,11 @@ def live_frame() -> ResponseReturnValue:
             "width": wanted_width(watcher.scan, photo.size),
             "wait": _CALM_WAIT if watcher.state in ("steady", "dark") else _BUSY_WAIT,
         }
+
+
+def _angle() -> int | None:
+    angle = request.args.get("angle", type=int)
+    return angle if angle in (0, 90, 180, 270) else None
 
 
 @routes.get("/page/picture.jpg")
@@ -80,13 +92,14 @@ def live_rows() -> ResponseReturnValue:
 
 
 class _Switch(Command):
-    on: bool
+    on: bool | None = None
+    quiet: bool | None = None
 
 
 @routes.post("/page/hands-free")
 @command(_Switch)
 def switch(night: Evening, asked: _Switch) -> None:
-    live_camera().hands_free.switch(on=asked.on)
+    live_camera().hands_free.switch(on=asked.on, quiet=asked.quiet)
     night.announce()
 
 
@@ -115,6 +128,22 @@ def take_side(night: Evening, asked: _Side) -> None:
 def set_sides_again(night: Evening, _: Command) -> None:
     live_camera().hands_free.seating.start_again(night.round.players)
     night.announce()
+
+
+class _Area(Struct):
+    corners: tuple[_Corner, _Corner, _Corner, _Corner] | None
+
+
+@routes.post("/page/hands-free/area")
+def mark_play_area() -> ResponseReturnValue:
+    """It is no part of a turn, so it needs no revision. With no corners, it is learnt again."""
+    corners, night = read(_Area).corners, evening()
+    if corners and not is_a_play_area(corners):
+        raise InputError(say("That area has no room for tiles; drag its corners further apart."))
+    with night.lock:
+        live_camera().hands_free.seating.mark_play_area(corners)
+        night.announce()
+        return screens.screen(night, guard.device())
 
 
 @routes.post("/api/frames/<camera>")

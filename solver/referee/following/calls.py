@@ -9,8 +9,6 @@ from rummyscan.solver.game.tiles import Row, Table, names
 from rummyscan.solver.referee.faults import Fault
 from rummyscan.solver.text.words import Text, say, together
 
-_MOST_REASONS = 2
-
 
 @dataclass(frozen=True)
 class Call:
@@ -25,7 +23,7 @@ class Call:
     penalty: int = 0
 
     def text(self, players: Sequence[str]) -> Text:
-        reasons = [fault.text for fault in self.faults[:_MOST_REASONS]]
+        reasons = [fault.text for fault in self.faults]
         if self.seat is None:
             return say("Who played?") if self.event == "question" else together(*reasons)
         name = players[self.seat]
@@ -40,7 +38,7 @@ class Call:
             case "draw":
                 return say("{name} drew.", name=name)
             case "remark":
-                return together(say("{name}, have another look.", name=name), *reasons)
+                return together(say("Look again, {name}.", name=name), *reasons)
             case "mistake":
                 back = say("{name}, that play must go back.", name=name)
                 cost = [explain.penalty(self.penalty)] if self.penalty else []

@@ -1,124 +1,136 @@
-"""What a look amounts to for one seat, read as kindly as the picture allows."""
+"""What a table amounts to for one seat, read as kindly as the picture allows."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, combinations, islice, product
-from typing import Literal
+from functools import lru_cache
+from itertools import combinations, islice, product
+from typing import Literal, NamedTuple
 
+from rummyscan.solver.game.notation import parse_table, parse_tile
+from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.sets import is_set
-from rummyscan.solver.game.tiles import Row, Table, Tile, in_order
-from rummyscan.solver.referee.doubts import reread
+from rummyscan.solver.game.tiles import Row, Table, Tile
 from rummyscan.solver.referee.faults import Fault
-from rummyscan.solver.referee.following.looks import Look
-from rummyscan.solver.referee.round import Round
-from rummyscan.solver.referee.standing import Turn
+from rummyscan.solver.referee.following.observations import TableChanged
+from rummyscan.solver.referee.turns import turn_faults
 from rummyscan.solver.text.errors import InputError
 
 _MOST_REREADINGS = 100
 _MOST_TAKEN_BACK = 4  # tiles; with more gone, and half the table, the camera has lost sight of it
 
 
+class LeftLying(NamedTuple):
+    """A turn closed on the table `wrong`, and nobody has yet put it back as it was `before`."""
+
+    before: Table
+    wrong: Table
+
+    def still_lies_in(self, table: Table) -> bool:
+        wrong = rows(self.wrong) - rows(self.before)
+        return bool(wrong & rows(table) if wrong else self.before.tiles - table.tiles)
+
+    def put_back(self, table: Table) -> Table:
+        if not self.still_lies_in(table):
+            return table
+        wrong = rows(self.wrong) - rows(self.before)
+        lying = wrong & rows(table)
+        others = list((rows(table) - lying).elements())
+        if lying == wrong:
+            return Table([*others, *(rows(self.before) - rows(self.wrong)).elements()])
+        laid = self.wrong.tiles - self.before.tiles
+        return Table([*others, *filter(None, (_less(row, laid) for row in lying.elements()))])
+
+
 @dataclass(frozen=True)
 class Judgement:
-    """`start` is the round as that turn began. `unclear` is not legal, and nobody's fault."""
+    """An `unclear` table is not legal as it is read, and nobody is to be blamed for that."""
 
     kind: Literal["untouched", "legal", "illegal", "unclear"]
-    start: Round
     table: Table
     faults: tuple[Fault, ...] = ()
+
+    @property
+    def breaks_a_rule(self) -> bool:
+        """Whether every row is a set, and yet this is no opening."""
+        codes = {fault.code for fault in self.faults}
+        return bool(codes) and codes <= {"low-opening", "opening-touches-table"}
+
+    @property
+    def is_plainly_wrong(self) -> bool:
+        """A tile that seems to have left the table may only be out of sight, and explain all."""
+        return self.kind == "illegal" and all(fault.code != "taken-back" for fault in self.faults)
 
 
 def rows(table: Iterable[Row]) -> Counter[Row]:
     """Whichever way round each row was read."""
-    return Counter(min(row, row[::-1], key=str) for row in table)
+    return Counter(map(_either_way, table))
 
 
-def without_tiles(table: Table, tiles: Iterable[Tile], settled: Table) -> Table:
-    """Take tiles out of the rows that `settled` does not have."""
-    left, old, kept = Counter(tiles), rows(settled), []
-    for row in table:
-        if rows([row]) <= old:
-            old -= rows([row])
-            kept.append(row)
-            continue
-        rest = list(row)
-        for tile in reversed(row):
-            if left[tile]:
-                left[tile] -= 1
-                rest.remove(tile)
-        kept.append(tuple(rest))
-    return Table(filter(None, kept))
+@lru_cache(maxsize=1024)
+def _either_way(row: Row) -> Row:
+    return min(row, row[::-1], key=str)
 
 
-def is_left_lying(mistake: Turn, table: Table) -> bool:
-    """Whether nobody has put the mistake back, or only part of it."""
-    wrong = rows(mistake.table) - rows(mistake.before)
-    return bool(wrong & rows(table) if wrong else mistake.before.tiles - table.tiles)
+def _less(row: Row, tiles: Counter[Tile]) -> Row:
+    return tuple(tile for tile in row if tile not in tiles)
 
 
-def _put_back(table: Table, mistake: Turn) -> Table:
-    if not is_left_lying(mistake, table):
-        return table
-    wrong = rows(mistake.table) - rows(mistake.before)
-    lying = wrong & rows(table)
-    others = list((rows(table) - lying).elements())
-    if lying == wrong:
-        return Table([*others, *(rows(mistake.before) - rows(mistake.table)).elements()])
-    laid = mistake.table.tiles - mistake.before.tiles
-    return without_tiles(table, laid.elements(), Table(others))
-
-
-def _rereadings(look: Look, legal: Table) -> Iterator[Table]:
+def _rereadings(seen: TableChanged, legal: Table) -> Iterator[Table]:
     """The table as read, then with unsure tiles read otherwise. Plain tiles never change."""
-    missing = legal.tiles - look.table.tiles
-    strayed = missing & Counter(look.loose)
-    lost = tuple(missing - strayed)
-    unsure = [doubt for doubt in look.doubts if doubt.others]  # the rest are plain, by a gap
-    for size in range(len(unsure) + 1):
-        for some in combinations(unsure, size):
-            for tiles in product(*(dict.fromkeys((*lost, *doubt.others)) for doubt in some)):
-                read = reread(look.table, zip(some, tiles, strict=True))
-                yield Table(chain(read, zip(strayed.elements())))
+    table = parse_table(seen.table)
+    lost = tuple(legal.tiles - table.tiles)
+    choices = {
+        (row, place): dict.fromkeys([*lost, *(parse_tile(o) if o else None for o in others)])
+        for row, place, others in seen.unsure
+    }
+    for size in range(len(choices) + 1):
+        for some in combinations(choices, size):
+            for tiles in product(*(choices[spot] for spot in some)):
+                new = dict(zip(some, tiles, strict=True))
+                yield Table(
+                    kept
+                    for i, row in enumerate(table)
+                    if (
+                        kept := tuple(filter(None, (new.get((i, k), t) for k, t in enumerate(row))))
+                    )
+                )
 
 
-def _judged(start: Round, table: Table, seat: int) -> Judgement:
-    before = start.now.table
-    if table.tiles == before.tiles and all(
-        is_set(row, start.rules) for row in rows(table) - rows(before)
-    ):
-        return Judgement("untouched", start, table)
+def _without_strays(table: Table, before: Table) -> Table:
+    """A lone tile that did not come off the table has not been played yet."""
+    missing = before.tiles - Table(row for row in table if row[1:]).tiles
+    lone = missing & Counter(row[0] for row in table if not row[1:])
+    return Table([*(row for row in table if row[1:]), *zip(lone.elements())])
+
+
+def _judged(before: Table, table: Table, rules: Rules, opening: bool) -> Judgement:
+    if table.tiles == before.tiles and all(is_set(r, rules) or r in before for r in table):
+        return Judgement("untouched", table)
     try:
-        faults = start.attempt(table, seat).faults()
+        rules.check_box(table.tiles.elements())
     except InputError as error:  # the box has no such tiles, so one is misread
-        return Judgement("unclear", start, table, (Fault("not-a-set", error.text, ()),))
-    if not faults:
-        return Judgement("legal", start, table)
+        return Judgement("unclear", table, (Fault("not-a-set", error.text),))
+    if not (faults := turn_faults(before, table, None, rules, opening)):
+        return Judgement("legal", table)
     gone = (before.tiles - table.tiles).total()
     if gone > max(_MOST_TAKEN_BACK, before.tiles.total() / 2) or (gone and not table):
-        return Judgement("unclear", start, table)
-    reasons = [fault for fault in faults if fault.code != "nothing-played"]
-    return Judgement("illegal", start, table, tuple(reasons))
+        return Judgement("unclear", table)
+    return Judgement("illegal", table, tuple(f for f in faults if f.code != "nothing-played"))
 
 
-def judge_look(
-    look: Look, seat: int, starts: Sequence[Round], mistakes: Sequence[Turn] = ()
+@lru_cache(maxsize=512)
+def judge(
+    seen: TableChanged, before: Table, left: tuple[LeftLying, ...], rules: Rules, opening: bool
 ) -> Judgement:
-    """`starts` are the ways in which the turn may have begun, and `mistakes` may be left lying."""
+    """`before` is the table as the turn began, and `opening` whether its player has yet to open."""
     found = []
-    for table in islice(_rereadings(look, starts[-1].now.table), _MOST_REREADINGS):
-        for mistake in mistakes:
-            table = _put_back(table, mistake)
-        for start in starts:
-            found.append(_judged(start, table, seat))
-            if found[-1].kind in ("untouched", "legal"):
-                return found[-1]
-    missing = (starts[-1].now.table.tiles - found[0].table.tiles).total()
-    may_be_hidden = 0 < missing <= look.unreadable or any(not d.others for d in look.doubts)
-    if may_be_hidden or len(found) == _MOST_REREADINGS * len(starts):
-        return Judgement("unclear", starts[-1], found[0].table)
-    return min(reversed(found[: len(starts)]), key=lambda judgement: len(judgement.faults))
-
-
-def laid_in(judgement: Judgement, since: Table) -> Row:
-    return in_order((judgement.table.tiles - since.tiles).elements())
+    for table in islice(_rereadings(seen, before), _MOST_REREADINGS):
+        for mistake in left:
+            table = mistake.put_back(table)
+        found.append(_judged(before, _without_strays(table, before), rules, opening))
+        if found[-1].kind in ("untouched", "legal"):
+            return found[-1]
+    if seen.partly_unread or len(found) == _MOST_REREADINGS:
+        return Judgement("unclear", found[0].table)
+    return found[0]

@@ -12,6 +12,9 @@ import { animalOf, seatButtons } from "./seats.js";
  * @property {boolean} live
  * @property {string[]} advice
  * @property {boolean} hands_free
+ * @property {boolean} quiet whether remarks wait until the turn ends
+ * @property {import("./places.js").Places | null} places
+ * @property {boolean} marked whether the players drew the play area
  * @property {(number | null)[]} hours each seat's side, on a clock face laid over the picture
  * @property {number | null} calling the seat that is asked to put a hand in
  * @property {boolean} asks_who
@@ -42,10 +45,13 @@ function words(round) {
 export function handsFree(news, beside, problem) {
   /** @type {(path: string, fields?: object) => unknown} */
   const send = reporting(problem, (path, fields) => command(`/page/hands-free${path}`, fields));
-  const picture = new LivePicture((hour) => {
-    const seat = cameraOf(now())?.calling ?? null;
-    if (seat !== null) send("/side", { seat, hour });
-  });
+  const picture = new LivePicture(
+    (hour) => {
+      const seat = cameraOf(now())?.calling ?? null;
+      if (seat !== null) send("/side", { seat, hour });
+    },
+    (corners) => send("/area", { corners }),
+  );
   const settings = make("div.stack");
   let goneIsKnown = true; // so that it is not news to a page that is opened later
 
@@ -72,10 +78,14 @@ export function handsFree(news, beside, problem) {
         camera.live && camera.asks_who && seatButtons(round, (seat) => send("/played", { seat })),
       ];
     });
-    refill(settings, [camera?.hands_free, camera?.advice, round.rules.gin], () => [
-      camera?.advice.map((tip) => make("p.warning.small", {}, tip)),
-      camera && !round.rules.gin && switches(camera, send),
-    ]);
+    refill(
+      settings,
+      [camera?.hands_free, camera?.quiet, camera?.marked, camera?.advice, round.rules.gin],
+      () => [
+        camera?.advice.map((tip) => make("p.warning.small", {}, tip)),
+        camera && !round.rules.gin && switches(camera, send),
+      ],
+    );
     beside.classList.toggle("seating", (camera?.calling ?? null) !== null);
     const shown = round.watched && !round.over; // racks are laid out then, and the tally needs room
     if (shown !== beside.hasChildNodes()) fill(beside, shown && [picture.element, settings]);
@@ -85,7 +95,7 @@ export function handsFree(news, beside, problem) {
   follow((round, before) => {
     goneIsKnown &&= !round.watched;
     draw(round);
-    if (before && words(round) !== words(before)) speak(words(round));
+    if (words(round) !== words(before) && (before || round.watched)) speak(words(round));
   });
 }
 
@@ -93,15 +103,16 @@ export function handsFree(news, beside, problem) {
  * @param {Camera} camera
  * @param {(path: string, fields?: object) => unknown} send
  */
-const switches = ({ hands_free: on }, send) =>
+const switches = ({ hands_free: on, quiet, marked }, send) =>
   make(
     "div.buttons.small",
     {},
-    make(
-      "label.switch",
-      {},
-      make("input", { type: "checkbox", checked: on, onchange: () => send("", { on: !on }) }),
-      say("Hands-free"),
-    ),
+    toggle(say("Hands-free"), on, () => send("", { on: !on })),
+    on && toggle(say("Remarks"), !quiet, () => send("", { quiet: !quiet })),
     on && button(say("Set the seats"), () => send("/sides"), "quiet"),
+    marked && button(say("Reset the area"), () => send("/area", { corners: null }), "quiet"),
   );
+
+/** @type {(label: string, checked: boolean, onchange: () => unknown) => HTMLElement} */
+const toggle = (label, checked, onchange) =>
+  make("label.switch", {}, make("input", { type: "checkbox", checked, onchange }), label);

@@ -2,6 +2,7 @@
 import { make, refill } from "../lib/dom.js";
 import { pause } from "../lib/requests.js";
 import { say } from "../lib/words.js";
+import { PlacesOverlay } from "./places.js";
 import { playerLabel } from "./seats.js";
 
 const BETWEEN_PICTURES = 300;
@@ -13,15 +14,27 @@ export class LivePicture {
   #wanted = false;
   #fetching = false;
 
-  /** @param {(hour: number) => unknown} tap called with the side of the picture that was tapped */
-  constructor(tap) {
+  #places;
+
+  /**
+   * @param {(hour: number) => unknown} tap called with the side of the picture that was tapped
+   * @param {(corners: import("./places.js").Point[]) => unknown} mark with a new play area
+   */
+  constructor(tap, mark) {
+    this.#places = new PlacesOverlay(mark);
     /** @param {MouseEvent} event */
     const onclick = ({ clientX, clientY }) => {
       const { x, y, width, height } = this.#image.getBoundingClientRect();
       const angle = Math.atan2((clientX - x) / width - 0.5, 0.5 - (clientY - y) / height);
       tap(((angle / TURN + 1) % 1) * 12);
     };
-    this.element = make("div.live", { onclick, hidden: true }, this.#image, this.#names);
+    this.element = make(
+      "div.live",
+      { onclick, hidden: true },
+      this.#image,
+      this.#places.element,
+      this.#names,
+    );
   }
 
   /**
@@ -34,6 +47,7 @@ export class LivePicture {
     refill(this.#names, [hours, round.players, round.animals], () =>
       hours.map((hour, seat) => hour !== null && nameAt(hour, playerLabel(round, seat))),
     );
+    this.#places.show(round.camera?.places ?? null);
     this.#wanted = wanted;
     this.element.hidden ||= !this.#wanted;
     if (!this.#fetching) this.#keepFetching();

@@ -28,10 +28,10 @@ export const animalOf = (round, seat) =>
 /** @param {HTMLElement} element */
 export function seatCards(element) {
   follow((round) => {
-    const { players, animals, current, opened, tiles, exact, followed, over, game, rules } = round;
+    const { players, animals, current, opened, tiles, sure, followed, over, game, rules } = round;
     refill(
       element,
-      [players, animals, current, opened, tiles, exact, followed, over, game, rules.gin],
+      [players, animals, current, opened, tiles, sure, followed, over, game, rules.gin],
       () => players.map((_, seat) => card(round, seat)),
     );
   });
@@ -43,10 +43,10 @@ export function seatCards(element) {
  */
 function card(round, seat) {
   const count =
-    round.exact || seat === round.out
+    round.sure[seat] || seat === round.out
       ? round.tiles[seat]
       : round.followed
-        ? `${round.tiles[seat]}+`
+        ? `${round.tiles[seat]}?`
         : "?";
   const total = round.game?.totals[seat];
   const score = round.rules.children

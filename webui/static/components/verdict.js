@@ -27,7 +27,11 @@ export function verdict(round, problem, board) {
   const tone = TONES[/** @type {keyof typeof TONES} */ (notice.kind)] ?? "unsure";
   const cheers = notice.kind === "legal" && round.rules.children;
   const reasons = notice.faults.map((fault) => fault.message);
-  const gone = notice.faults.flatMap((fault) => fault.marks).filter((mark) => mark.row === null);
+  const marks = notice.faults.flatMap((fault) => fault.marks);
+  // A child who cannot read is shown the tile that a remark means.
+  const meant = marks.filter(
+    (mark) => mark.tile && (mark.row === null || notice.kind === "remark"),
+  );
   const faulted = reasons.length > 0;
   const mayBeFirst = notice.kind === "sound" && !round.rules.gin;
   return [
@@ -39,11 +43,11 @@ export function verdict(round, problem, board) {
       cheers && make("span.confetti", { "aria-hidden": "true" }, "🎉"),
     ),
     reasons.map((reason) => make("p.spoken.fault", {}, reason)),
-    gone.length > 0 &&
+    meant.length > 0 &&
       make(
         "span.row",
         {},
-        gone.map((mark) => tile(mark.tile, "odd")),
+        meant.map((mark) => tile(mark.tile, "odd")),
       ),
     notice.lines.length > 0 && make("p", {}, notice.lines.join(" ")),
     answers(round, notice, problem),
@@ -176,7 +180,7 @@ function whoseTiles(round, notice) {
 export function outQuestion(round, problem) {
   const out = round.maybe_out;
   if (out === null) return null;
-  const tiles = round.tiles.map((count, seat) => (seat === out ? 1 : count));
+  const tiles = round.tiles.map((count, seat) => (seat === out ? Math.max(1, count) : count));
   return [
     make(
       "p.verdict.unsure",

@@ -48,8 +48,9 @@ import { facts, say } from "./words.js";
  * @property {number[]} tiles
  * @property {number} pool
  * @property {number} turns
- * @property {boolean} exact whether every turn was seen
- * @property {boolean} followed whether every play was, so that a count is at least a minimum
+ * @property {boolean} exact whether every count is right
+ * @property {boolean[]} sure whether each seat's is
+ * @property {boolean} followed whether every play was seen, so that a count is at least near
  * @property {boolean} over
  * @property {number | null} out
  * @property {number | null} maybe_out
