@@ -251,6 +251,15 @@ def test_a_call_is_revised_when_a_tile_turns_out_to_have_been_laid_before_it():
     assert (family.heard, family.tiles) == ("undo Bo, undo Ann, play Ann, play Bo", [6, 6, 9])
 
 
+def test_a_reading_that_lasts_a_moment_revises_no_call():
+    family = Family().lay("Ann", "r1-3").wait(3).lay("Bo", "r1-3 | b5-7").wait(3)
+    assert family.heard == "play Ann, play Bo"
+    true = family.look.recent
+    misread = tuple(msgspec.structs.replace(seen, table=f"{seen.table} | g1-3") for seen in true)
+    family.see(recent=misread).see(recent=true, at=family.look.at + 0.3).wait(3)
+    assert family.heard == ""
+
+
 def test_a_player_goes_out_when_every_draw_was_seen():
     family = Family(players=2).draw("Ann").lay("Bo", "r1-3 | b1-6").wait(3)
     assert (family.heard, family.round.now.out) == ("draw Ann, play Bo, out Bo", 1)

@@ -228,6 +228,13 @@ def test_a_rack_that_is_once_taken_for_the_table_stays_a_rack(monkeypatch):
     assert (watcher.readings > 1, rows_of(watcher.scan.table)) == (True, rows_of(BEFORE))
 
 
+def test_a_racks_row_stays_off_the_table_when_its_place_is_forgotten():
+    watcher, *_ = watched(Film(BEFORE, rack=("b4 y9 r2 g7 b10 y1", (4, 4), 0)).rest(1))
+    watcher.tabletop.places.racks[:] = False
+    watcher.tabletop.mark_play_area(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]))
+    assert [len(row) for row in watcher.tabletop.layout.rows] == [3, 3]
+
+
 def test_the_places_are_learnt_and_tiles_outside_a_marked_area_are_not_the_table():
     watcher = watched(Film(BEFORE, pool=9, rack=("b4 y9 r2 g7 b10 y1", (2, 4), 0)))[0]
     places = outlines_to_draw(watcher.tabletop)

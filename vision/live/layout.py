@@ -46,7 +46,13 @@ class Layout:
             self.tile_width = float(np.median([size_of(track.seen) for track in self.tracks]))
 
     def _in_play(self, rows: list[list[Track]]) -> list[list[Track]]:
-        return [row for row in rows if self._places.is_in_play(tuple(t.seen for t in row))]
+        """A set may be misread as standing on a rack. Any other row is believed to."""
+        return [
+            row
+            for row in rows
+            if self._places.is_in_play(tuple(track.seen for track in row))
+            and (all(2 * t.on_a_rack <= t.readings for t in row) or self.is_a_set(row))
+        ]
 
     def is_a_set(self, row: list[Track]) -> bool:
         return is_set(tuple(track.shown.tile for track in row), self._rules)

@@ -33,6 +33,7 @@ class Track:
     votes: dict[Tile, float] = field(default_factory=dict)
     weight: float = 0
     readings: int = 0
+    on_a_rack: int = 0  # how many of its readings said so
     misses: int = 0  # readings in a row that did not find it
     correction: Tile | None = None
 
@@ -64,6 +65,7 @@ class Track:
             self.votes[tile] = self.votes.get(tile, 0) + chance * say
         self.weight = self.weight * _FORGETTING + say
         self.readings, self.misses = self.readings + 1, 0
+        self.on_a_rack += seen.place == "rack"
         ranked = sorted(self.votes.items(), key=lambda item: -item[1])
         (tile, share), *others = ((tile, votes / self.weight) for tile, votes in ranked[:4])
         self.seen = replace(seen, tile=tile, confidence=share, alternatives=tuple(others))

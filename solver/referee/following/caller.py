@@ -41,9 +41,13 @@ class Caller:
         """A change that is yet to be read holds a call up for a while, as does that seat's hand."""
         look, hour = self.look, None if seat is None else self.hours[seat]
         at_work = hour is not None and any(hours_apart(h, hour) < _NEAR_A_SEAT for h in look.hands)
-        calm = look.clear and look.at - self.journal.changed_at >= _REREAD_WITHIN
+        calm = look.clear and not self._may_be_reread
         held_up = _FOR_THEIR_HAND if at_work else 0 if calm else _FOR_A_READING
         return look.at - since >= seconds + held_up
+
+    @property
+    def _may_be_reread(self) -> bool:
+        return self.look.at - self.journal.changed_at < _REREAD_WITHIN
 
     @property
     def has_more_to_call(self) -> bool:
@@ -63,6 +67,8 @@ class Caller:
         """The steps that the round should now have, unless it should stay as it is."""
         best = self.beliefs.best
         same = scribe.in_common([step.event for step in best.steps], self.written)
+        if same < len(self.written) and self._may_be_reread:
+            return None
         steps = self._without_doubtful_blame(best.steps, same)
         for count in range(len(steps), same, -1):
             if self._can_call(steps[count - 1]):
