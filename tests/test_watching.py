@@ -14,6 +14,7 @@ from rummyscan.solver.referee.following.observations import (
     hours_apart,
     is_a_move,
 )
+from rummyscan.vision.advice.quality import BLURRED
 from rummyscan.vision.input import camera
 from rummyscan.vision.input.photos import Photo
 from rummyscan.vision.live import watcher as watching
@@ -233,6 +234,13 @@ def test_a_racks_row_stays_off_the_table_when_its_place_is_forgotten():
     watcher.tabletop.places.racks[:] = False
     watcher.tabletop.mark_play_area(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]))
     assert [len(row) for row in watcher.tabletop.layout.rows] == [3, 3]
+
+
+@pytest.mark.parametrize("table, codes", [("", []), (BEFORE, ["blurred"])])
+def test_a_soft_rack_alone_is_no_reason_to_call_the_picture_blurred(table, codes):
+    watcher = watched(Film(table, rack=("b4 y9 r2 g7 b10 y1", (4, 4), 0)).rest(1))[0]
+    watcher.scan = replace(watcher.scan, advice=(BLURRED,))
+    assert [tip.code for tip in watcher.advice] == codes
 
 
 def test_the_places_are_learnt_and_tiles_outside_a_marked_area_are_not_the_table():

@@ -62,6 +62,8 @@ class Watcher:
         # An empty table is not another game, and a tile in the pool is not meant to be read.
         in_a_row = self.scan and any(seen.by_a_gap for seen in self.scan.tiles)
         idle = {"other-game"} if in_a_row else {"other-game", "unreadable"}
+        if self.scan and self.scan.tiles and not self.scan.table:
+            idle.add("blurred")  # a rack near the lens is out of focus, and need not be read
         tips = (tip for tip in (self.scan.advice if self.scan else ()) if tip.code not in idle)
         return (*[TOO_SLOW] * self._pace.is_slow, *tips)
 
