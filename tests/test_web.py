@@ -94,7 +94,7 @@ def test_games_of_format_version_1_open_whole(tmp_path):
 
 def newer(path):
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 3")
+        database.execute("PRAGMA user_version = 99")
 
 
 @pytest.mark.parametrize(
