@@ -175,6 +175,15 @@ def test_a_wrong_call_is_undone_in_one_tap_and_given_to_its_player(house):
     assert house.show(film.lay(6, "").lay(6, "b5-7").rest(2.6))["tiles"] == [6, 9]
 
 
+def test_a_round_that_began_while_the_camera_was_gone_is_followed(house):
+    house.sit()
+    house.show(Film().lay(6, "r1-4").rest(2.6))
+    house.tap("next-round")
+    house.ahead += 20
+    screen = house.show(Film("r1 b1 y1").rest(6))
+    assert (rows_of(screen["table"]), screen["exact"]) == (["r1 b1 y1"], False)
+
+
 def test_a_restart_between_a_mistake_and_its_penalty_changes_nothing(tmp_path, monkeypatch):
     house = House(
         tmp_path, monkeypatch, players=["Ann", "Bo", "Cy"], settings={"mistake_penalty": 2}

@@ -277,6 +277,16 @@ def tiles_shown(watcher):
     return {str(seen.tile) for seen in scan_photo(picture, KIDS, every_rack=True).tiles}
 
 
+def test_a_table_that_changed_much_while_the_camera_was_gone_is_read_afresh():
+    watcher = watched(Film(BEFORE).rest(1))[0]
+    before, later = watcher.tabletop, Film("b5-8", pool=9).rest(1)
+    for number, picture in enumerate(later.frames):
+        picture = picture.copy()
+        picture[-150:, :400] = 220, 60, 60  # the box's lid, put down at the edge
+        watcher.see(picture, 30 + number / FPS)
+    assert (watcher.tabletop is before, rows_of(watcher.scan.table)) == (False, ["b5 b6 b7 b8"])
+
+
 def test_a_rack_held_up_to_the_camera_is_neither_played_nor_shown():
     film = Film(BEFORE).hold_up("b4 b5 b6 y9 r2", 4)
     for number, (watcher, look) in enumerate(watch(film)):

@@ -28,6 +28,7 @@ State = Literal["steady", "changing", "covered", "dark"]
 
 _TRY_AGAIN, _HANDLING = 0.7, 1  # seconds
 _A_TURN = 0.7  # hours; less is a bump
+_TOO_MUCH_MISSED = 0.08  # of the picture, changed while the camera was gone
 _IN_ONE_SET, _IN_SEVERAL = 3, 6  # tiles; one set may have been turned by hand
 
 
@@ -124,6 +125,9 @@ class Watcher:
         self._pace.see(at)
         top, plan = self._tabletop_for(thumbnail, at, angle)
         top.see(thumbnail, at, after_a_gap=self._pace.has_resumed)
+        if self._pace.has_resumed and top.background.changed.mean() > _TOO_MUCH_MISSED:
+            self.start_afresh()  # or what changed unseen would pass for one great arm
+            return None
         wanted = plan.wanted(at)
         may_try = not self.trouble or at - self._tried_at > _TRY_AGAIN
         if wanted and may_try and self._focus.is_sharp(small, top.background.changed, at):

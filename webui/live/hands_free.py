@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import msgspec
 
+from rummyscan.solver.game.sets import is_set
 from rummyscan.solver.referee.events import Clock
 from rummyscan.solver.referee.following.calls import Call
 from rummyscan.solver.referee.following.observations import Look
@@ -115,7 +116,9 @@ class HandsFree:
         """The next round is dealt on the screen while the last one still lies on the table."""
         if not self._referee or self._night.round.now.earlier or self._night.scene.midway:
             return False
-        return bool(self._referee.round.now.table.tiles & look.table.tiles)
+        old, rules = self._referee.round.now.table, self._night.round.rules
+        sets = [row for row in look.table if is_set(row, rules)]
+        return bool(look.table) and all(any(set(row) <= set(was) for was in old) for row in sets)
 
     def _commit(self, referee: Referee, later: Round, calls: list[Call]) -> None:
         night, notes, kept = self._night, referee.notes, self._night.scene.notes
