@@ -51,7 +51,13 @@ def test_a_childrens_round_needs_no_tap_between_the_set_up_and_the_winner(filmed
     film = Film(pool=9)
     expect(laptop.get_by_text("Ann, hold your hand over the table.")).to_be_visible()
     expect(laptop.get_by_alt_text("The table, live")).to_be_visible()
-    frames += film.hold_in(6).jpegs()
+    held = film.hold_in(6).jpegs()
+    for _ in range(4):  # a busy machine may send too few frames to show a hand as held
+        frames += held
+        while frames[1:]:
+            laptop.wait_for_timeout(200)
+        if laptop.locator(".sides .chip").count():
+            break
     heard(laptop, "Bo, hold your hand over the table.")
     laptop.locator(".live").click(position={"x": 250, "y": 8})
     expect(laptop.locator(".sides .chip")).to_have_count(2)
@@ -64,7 +70,7 @@ def test_a_childrens_round_needs_no_tap_between_the_set_up_and_the_winner(filmed
     heard(laptop, "Ann, your turn.")
     frames += film.lay(6, "r1-4 | g2-6").jpegs()
     # On a machine that is too busy to keep the frames coming, it rightly asks instead.
-    laptop.wait_for_function("spoken.some(said => /Ann wins|Is Ann out/.test(said))")
+    laptop.wait_for_function("() => spoken.some(said => /Ann wins|Is Ann out/.test(said))")
     if the_round(laptop)["out"] is None:
         assert not laptop.request.get("/page/round").json()["exact"]
         press(laptop, "Yes")

@@ -30,7 +30,8 @@ export class LivePicture {
     };
     this.element = make(
       "div.live",
-      { onclick, hidden: true },
+      // Or a mouse that drags a corner would pick up the picture under it.
+      { onclick, ondragstart: (event) => event.preventDefault(), hidden: true },
       this.#image,
       this.#places.element,
       this.#names,
