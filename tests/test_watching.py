@@ -1,6 +1,8 @@
 """The watcher, on frames; and the commands that read a camera or a video."""
 
 from dataclasses import replace
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -17,8 +19,10 @@ from rummyscan.solver.referee.following.observations import (
 from rummyscan.vision.advice.quality import BLURRED
 from rummyscan.vision.input import camera
 from rummyscan.vision.input.photos import Photo
+from rummyscan.vision.live import arms
 from rummyscan.vision.live import watcher as watching
 from rummyscan.vision.live.framing import wanted_width
+from rummyscan.vision.live.lines import Arm
 from rummyscan.vision.live.overlay import outlines_to_draw
 from rummyscan.vision.live.pool import ONE_GONE
 from rummyscan.vision.scanner import Scanner, scan_photo
@@ -107,6 +111,25 @@ def test_a_hand_that_takes_nothing_from_the_pool_or_a_thing_put_down_elsewhere_i
         film.frames[i] = cv2.circle(mug, (680, 430), 45, (90, 55, 30), -1)
     (touch,) = watched(film)[2]
     assert touch.lost < 0.1
+
+
+@pytest.mark.parametrize(
+    "first, then, spot, hour",
+    [
+        # It reaches right across the picture, and is found as if from the other edge.
+        ((0.2, 408 + 151j, 0.41 + 0.91j, 162), (4.4, 357 + 38j, -0.5 - 0.87j, 240), 449 + 244j, 0),
+        # Its first frame shows too little of it to tell its side.
+        ((10, 42 + 143j, 0.59 + 0.81j, 66), (8.9, 83 + 88j, 0.95 - 0.31j, 84), 78 + 82j, 9),
+    ],
+)
+def test_an_arm_that_is_badly_seen_still_gets_its_tile(monkeypatch, first, then, spot, hour):
+    shape = 270, 480
+    log, times = arms.ArmLog(shape), SimpleNamespace(changed_at=np.zeros(shape), moved_at=0)
+    for at, line in [(0, first), (0.2, then), (0.4, then)]:
+        monkeypatch.setattr(arms, "arms_in", Mock(return_value=[Arm(at, *line, 1)]))
+        log.see(np.ones(shape, bool), times, 18, at)
+    side, odds = max(log.over(spot, 0, 0.2, 18)[1], key=lambda arm: arm[1])
+    assert hours_apart(side, hour) < 0.5 < odds
 
 
 def test_of_two_arms_at_once_each_gets_its_own_deed():

@@ -13,7 +13,8 @@ from rummyscan.vision.live.lines import A_HAND, Arm, arms_in
 
 _REACHING = 0.18  # the least length of an arm that reaches in, in the picture's short sides
 _MOSTLY_NEW = 0.6  # of an arm's length
-_SAME_ARM = 0.8  # hours
+_SAME_ARM, _SWINGS = 0.8, 1.2  # hours; an arm that is only just in the picture shows its side badly
+_OPPOSITE = 0.3  # between one direction and the reverse of another, in radians
 _AROUND = 0.4  # seconds before and after a change, in which a hand may be seen there
 _HELD, _JUST_COME, _REMEMBERED = 0.7, 1.6, 60  # seconds
 
@@ -48,7 +49,7 @@ class ArmLog:
 
         new = mask & (np.minimum(changed_at, background.moved_at) > at - _JUST_COME)
         found = arms_in(mask, new, tile_width, at) if np.count_nonzero(new) > tile_width**2 else []
-        self.present = list(map(timed, found))
+        self.present = [timed(self._from_its_own_side(arm, tile_width)) for arm in found]
         for arm in self.at_work:
             if arm.paused:
                 tip = round(arm.tip.real), round(arm.tip.imag)
@@ -56,6 +57,19 @@ class ArmLog:
         self._past.extend(self.present)
         while self._past and at - self._past[0].at > _REMEMBERED:
             self._past.popleft()
+
+    def _from_its_own_side(self, arm: Arm, tile_width: float) -> Arm:
+        """An arm that reaches right across could be from either edge, so the last frame decides."""
+        height, width = self.paused_at.shape
+        x, y, hand = arm.tip.real, arm.tip.imag, A_HAND * tile_width
+        if min(x, y, width - x, height - y) > 2 * hand:
+            return arm
+        for old in self.at_work:
+            along = (old.tip - arm.tip) / -arm.way
+            if abs(old.way + arm.way) < _OPPOSITE and abs(along.imag) < hand < along.real:
+                end = arm.tip - arm.way * (arm.length - hand / 2)
+                return replace(arm, hour=old.hour, tip=end, way=-arm.way)
+        return arm
 
     @property
     def at_work(self) -> list[Arm]:
@@ -75,7 +89,7 @@ class ArmLog:
         about = [arm for arm in self._past if start - _AROUND <= arm.at <= end + _AROUND]
         # Once the change shows, it can itself look like the hand of an arm that lies nearby.
         hours = [arm.hour for arm in about if arm.at < end]
-        in_time = (a for a in about if any(hours_apart(a.hour, h) < _SAME_ARM for h in hours))
+        in_time = (a for a in about if any(hours_apart(a.hour, h) < _SWINGS for h in hours))
         weighed = [(self._odds(arm, spot, tile_width), arm) for arm in in_time]
         if not weighed:
             return end, ()
