@@ -53,29 +53,29 @@ def play_round(rules: Rules, players: Sequence[Player], seed: int) -> Score:
     dice, pool = random.Random(seed), list(rules.box.elements())
     dice.shuffle(pool)
     racks = [[pool.pop() for _ in range(rules.dealt)] for _ in players]
-    played = Round.deal(rules, [f"seat {i}" for i in range(len(players))], timed=False)
-    while not (now := played.now).over and len(now.turns) < 100 * len(players):
-        seat, rack = now.current, racks[now.current]
-        rack += [pool.pop() for _ in range(now.opening_draw(seat)[0])]
-        position = Position(now.table, tuple(rack), rules, not now.seats[seat].opened)
-        advice = players[seat](position, Rivals.of(played, seat))
+    round_ = Round.deal(rules, [f"seat {i}" for i in range(len(players))], timed=False)
+    while not (state := round_.state).over and len(state.turns) < 100 * len(players):
+        seat, rack = state.current, racks[state.current]
+        rack += [pool.pop() for _ in range(state.opening_draw(seat)[0])]
+        position = Position(state.table, tuple(rack), rules, not state.seats[seat].opened)
+        advice = players[seat](position, Rivals.of(round_, seat))
         if advice.play.placed:
-            played, verdict = played.done(advice.play.table, at=0)
+            round_, verdict = round_.done(advice.play.table, at=0)
             if not verdict.legal:
                 raise SystemExit(f"{verdict.faults[0].message} {position}")
             rack[:] = without(rack, advice.play.placed)
         else:
-            played = played.draw(at=0)
+            round_ = round_.draw(at=0)
             rack += [pool.pop()] if pool and rules.turn_start == "play" else []
         # Whoever must give a tile back, and has named none, gives the highest.
-        if len(rack) > played.now.seats[seat].tiles:
+        if len(rack) > round_.state.seats[seat].tiles:
             given = advice.give_up or max(rack, key=lambda tile: tile.number)
             rack.remove(given)
             pool.insert(dice.randint(0, len(pool)), given)
-        assert [len(each) for each in racks] == [each.tiles for each in played.now.seats]
-    winner = None if now.out is None else now.seats[now.out]
+        assert [len(each) for each in racks] == [each.tiles for each in round_.state.seats]
+    winner = None if state.out is None else state.seats[state.out]
     return score_round(
-        dict(zip(played.players, map(tuple, racks), strict=True)),
+        dict(zip(round_.players, map(tuple, racks), strict=True)),
         rules,
         melded=winner.melded if winner else None,
         one_go=bool(winner and winner.plays == 1),

@@ -17,11 +17,11 @@ from rummyscan.solver.game.scoring import check_players
 from rummyscan.solver.game.tiles import Row
 from rummyscan.solver.referee.following.caller import PLAY_AFTER
 from rummyscan.solver.referee.following.calls import Call
-from rummyscan.solver.referee.following.observations import Look
+from rummyscan.solver.referee.following.observations import CameraReport
 from rummyscan.solver.referee.following.referee import Referee
 from rummyscan.solver.referee.following.seats import parse_seats
 from rummyscan.solver.referee.round import Round
-from rummyscan.solver.referee.turns import table_faults
+from rummyscan.solver.referee.turn_faults import table_faults
 from rummyscan.solver.search.plays import Position
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import Text, say, say_count
@@ -71,14 +71,14 @@ def referee(args: Namespace, inputs: Inputs) -> int:
         _announce(following.round, terminal)
     with suppress(KeyboardInterrupt):
         frames = video_frames(args.video) if args.video else _lasting_camera(args.camera)
-        for look in _looks(watcher, frames):
+        for report in _reports(watcher, frames):
             before = following.round
-            round_, calls = following.see(before, look)
+            round_, calls = following.see(before, report)
             for call in calls:
                 _call_out(call, round_, None if args.json else terminal)
-            if not args.json and round_.now.turns is not before.now.turns:
+            if not args.json and round_.state.turns is not before.state.turns:
                 _announce(round_, terminal)
-            if round_.now.over:
+            if round_.state.over:
                 break
     return 0
 
@@ -98,19 +98,19 @@ def _lasting_camera(number: int) -> Iterator[Frame]:
         time.sleep(_TRY_AGAIN)
 
 
-def _looks(watcher: Watcher, frames: Iterator[Frame]) -> Iterator[Look]:
+def _reports(watcher: Watcher, frames: Iterator[Frame]) -> Iterator[CameraReport]:
     """Each piece of advice is given once. A play that ends a video is given time to rest."""
-    look, advised = None, set()
+    report, advised = None, set()
     for at, picture in frames:
-        if look := watcher.see(picture, at):
-            yield look
+        if report := watcher.see(picture, at):
+            yield report
         for tip in watcher.advice:
             if tip.code not in advised:
                 advised.add(tip.code)
                 print(tip.text, file=sys.stderr)
     _require_a_table(watcher)
-    if look:
-        yield replace(look, at=look.at + PLAY_AFTER, settled=(), clear=True, hands=(), turned=0)
+    if report:
+        yield replace(report, at=report.at + PLAY_AFTER, settled=(), clear=True, hands=(), turned=0)
 
 
 def _require_a_table(watcher: Watcher) -> None:
@@ -131,9 +131,9 @@ def _call_out(call: Call, round_: Round, terminal: Terminal | None) -> None:
 
 
 def _announce(round_: Round, terminal: Terminal) -> None:
-    now = round_.now
-    if not now.over:
-        name, tiles = round_.players[now.current], now.seats[now.current].tiles
+    state = round_.state
+    if not state.over:
+        name, tiles = round_.players[state.current], state.seats[state.current].tiles
         exactly = say_count(
             "{name} to play, with {count} tile.",
             "{name} to play, with {count} tiles.",
@@ -141,10 +141,10 @@ def _announce(round_: Round, terminal: Terminal) -> None:
             name=name,
         )
         terminal.line(
-            exactly if now.is_sure_of(now.current) else say("{name} to play.", name=name),
+            exactly if state.is_sure_of(state.current) else say("{name} to play.", name=name),
             style="bold",
         )
-    elif now.out is None:
+    elif state.out is None:
         terminal.line(say("Everybody has passed, so the round is over."), style="bold")
 
 

@@ -5,7 +5,7 @@ from itertools import chain, combinations
 
 from rummyscan.solver.game.sets import every_set, laid_out
 from rummyscan.solver.game.tiles import JOKER, Table, in_order
-from rummyscan.solver.referee.turns import turn_faults
+from rummyscan.solver.referee.turn_faults import turn_faults
 
 
 def tables_of(tiles, rules):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from rummyscan import load_rules
 from rummyscan.solver.game.sets import every_set, is_set, points
 from rummyscan.solver.game.tiles import JOKER, Table, in_order
-from rummyscan.solver.referee.following.observations import Look, PoolTouched, TableChanged
+from rummyscan.solver.referee.following.observations import CameraReport, PoolTouched, TableChanged
 from rummyscan.solver.referee.following.referee import Referee
 from rummyscan.solver.referee.round import Round
 from rummyscan.vision.live.pool import ONE_GONE
@@ -109,12 +109,14 @@ class TrueRound:
 
     def looks(self):
         at = 0
-        yield Look(at, pool_in_view=True)
+        yield CameraReport(at, pool_in_view=True)
         for observation in [*self.observed, None]:
             until = observation.at if observation else at + 25
             while (at := at + BETWEEN_LOOKS) < until:
-                yield Look(at, pool_in_view=True)
-            yield Look(at := until, settled=(observation,) * bool(observation), pool_in_view=True)
+                yield CameraReport(at, pool_in_view=True)
+            yield CameraReport(
+                at := until, settled=(observation,) * bool(observation), pool_in_view=True
+            )
 
 
 def refereed(true):
@@ -123,4 +125,4 @@ def refereed(true):
     referee = Referee(round_, true.hours)
     for look in true.looks():
         round_, _ = referee.see(round_, look)
-    return round_.now
+    return round_.state

@@ -9,7 +9,7 @@ import pytest
 from rummyscan import InputError, load_rules
 from rummyscan.solver.game.notation import parse_table, parse_tiles
 from rummyscan.solver.referee.following.journal import Notes
-from rummyscan.solver.referee.following.observations import Look, PoolTouched, TableChanged
+from rummyscan.solver.referee.following.observations import CameraReport, PoolTouched, TableChanged
 from rummyscan.solver.referee.following.referee import Referee
 from rummyscan.solver.referee.following.seats import parse_seats, seat_odds
 from rummyscan.solver.referee.round import Round
@@ -27,7 +27,7 @@ class Family:
         self.round = Round.deal(load_rules(rules, **settings), list(HOURS)[:players])
         hours = [HOURS[name] if seated else None for name in self.round.players]
         self.referee, self.calls = Referee(self.round, hours), []
-        self.look = Look(0, parse_table(table), pool_in_view=not bag)
+        self.look = CameraReport(0, parse_table(table), pool_in_view=not bag)
         self.wait(1)
 
     def see(self, *observations, **changes):
@@ -75,20 +75,20 @@ class Family:
 
     @property
     def tiles(self):
-        return [seat.tiles for seat in self.round.now.seats]
+        return [seat.tiles for seat in self.round.state.seats]
 
     @property
     def sure(self):
-        return list(map(self.round.now.is_sure_of, range(len(self.tiles))))
+        return list(map(self.round.state.is_sure_of, range(len(self.tiles))))
 
 
 def test_a_legal_play_is_called_after_a_short_rest_and_quietly_goes_on():
     family = Family().lay("Ann", "r1-3")
     assert family.wait(2).heard == ""
-    assert (family.wait(1).heard, family.round.now.current) == ("play Ann", 1)
+    assert (family.wait(1).heard, family.round.state.current) == ("play Ann", 1)
     family.lay("Ann", "r1-3 | b5 b6").wait(3).lay("Ann", "r1-3 | b5-7").wait(3)
     assert [call.laid for call in family.calls] == [parse_tiles("b5-7")]
-    assert (len(family.round.now.turns), family.tiles) == (1, [3, 9, 9])
+    assert (len(family.round.state.turns), family.tiles) == (1, [3, 9, 9])
 
 
 def test_the_next_player_need_not_wait_for_the_call_and_skipped_seats_drew():
@@ -160,7 +160,7 @@ def test_a_wrong_tile_left_on_a_set_does_not_spoil_the_next_plays():
     family = Family().lay("Ann", "r1-3").lay("Bo", "r1-3 | b5-7").lay("Cy", "r1-3 | b5-7 y9")
     family.lay("Ann", "r1-4 | b5-7 y9").draw("Bo").wait(9)
     assert family.heard == "play Ann, play Bo, mistake Cy, play Ann, draw Bo"
-    assert sorted(map(len, family.round.now.table)) == [3, 4]
+    assert sorted(map(len, family.round.state.table)) == [3, 4]
 
 
 @pytest.mark.parametrize("restarts", [False, True])
@@ -262,16 +262,16 @@ def test_a_reading_that_lasts_a_moment_revises_no_call():
 
 def test_a_player_goes_out_when_every_draw_was_seen():
     family = Family(players=2).draw("Ann").lay("Bo", "r1-3 | b1-6").wait(3)
-    assert (family.heard, family.round.now.out) == ("draw Ann, play Bo, out Bo", 1)
+    assert (family.heard, family.round.state.out) == ("draw Ann, play Bo, out Bo", 1)
     assert family.lay("Ann", "").wait(20).heard == ""
 
 
 def test_with_the_pool_in_a_bag_it_asks_once_and_follows_on():
     family = Family(players=2, bag=True).lay("Ann", "y1-3").lay("Bo", "y1-3 | r1-3 | b1-6").wait(30)
     assert family.heard == "play Ann, play Bo, question Bo"
-    assert (family.round.now.over, family.round.now.maybe_out) == (False, 1)
+    assert (family.round.state.over, family.round.state.maybe_out) == (False, 1)
     family.lay("Ann", "y1-4 | r1-3 | b1-6").wait(3)
-    assert (family.heard, family.round.now.maybe_out) == ("play Ann", None)
+    assert (family.heard, family.round.state.maybe_out) == ("play Ann", None)
 
 
 def test_more_tiles_than_the_count_allows_name_no_winner():
@@ -285,7 +285,7 @@ def test_after_a_lapse_no_count_is_exact_and_no_winner_is_named(lapse):
     assert family.sure == [True, True]
     assert family.see(**lapse).sure == [False, False]
     family.lay("Ann", "r1-4 | b1-5").wait(9)
-    assert (family.heard, family.round.now.over) == (
+    assert (family.heard, family.round.state.over) == (
         "play Ann, draw Bo, play Ann, question Ann",
         False,
     )
@@ -295,13 +295,13 @@ def test_several_plays_in_a_lapse_are_nobodys_and_cost_nobody_a_penalty():
     family = Family("rummikub").draw("Ann").wait(2)
     table = f"{OPENING} k10 | {SECOND}"
     family.see(TableChanged(300, table), at=300).wait(9)
-    assert (family.heard, family.round.now.followed) == ("draw Ann", False)
+    assert (family.heard, family.round.state.followed) == ("draw Ann", False)
     assert family.lay("Cy", f"{OPENING} k10 | b10-13").wait(3).heard == "play Cy"
 
 
 def test_a_table_that_is_already_laid_is_taken_as_given():
     family = Family("rummikub", timer=0, table=f"r1-3 | {SECOND}").wait(9)
-    assert (family.heard, family.sure, family.round.now.followed) == ("", [False] * 3, False)
+    assert (family.heard, family.sure, family.round.state.followed) == ("", [False] * 3, False)
     assert family.lay("Cy", f"r1-4 | {SECOND}").wait(3).calls[0].laid == parse_tiles("r4")
     assert family.heard == "play Cy"
 
@@ -331,7 +331,7 @@ def test_with_the_pool_in_view_the_same_is_a_fault_and_the_opening_stands():
     assert family.wait(7).draw("Ann", "Bo").wait(2).heard == (
         "play Ann, draw Bo, play Cy, mistake Cy, draw Ann, draw Bo"
     )
-    assert family.round.now.table.tiles.total() == 6
+    assert family.round.state.table.tiles.total() == 6
 
 
 def test_classic_with_a_bag_blames_nobody_for_the_clock_and_stops_it_when_all_have_left():
@@ -339,7 +339,7 @@ def test_classic_with_a_bag_blames_nobody_for_the_clock_and_stops_it_when_all_ha
     assert (family.heard, family.tiles) == ("play Ann, draw Bo", [11, 14, 14])
     assert family.lay("Bo", f"{OPENING} | {SECOND}").wait(3).heard == "undo Bo, play Bo"
     assert family.wait(600).heard == "draw Cy, draw Ann, draw Bo"
-    assert family.round.now.deadline is None
+    assert family.round.state.deadline is None
 
 
 def test_classic_with_the_pool_in_view_has_its_penalties_for_the_clock():
@@ -390,7 +390,7 @@ def test_sets_that_are_only_tidied_are_not_held_against_the_next_opening():
 def test_the_last_table_explains_an_unsure_tile_but_never_a_plain_one():
     misread = "r1 r7 r3 | b5-7"
     family = Family().lay("Ann", "r1-3").lay("Bo", misread, unsure=((0, 1, ("r9",)),)).wait(9)
-    assert (family.heard, str(family.round.now.table)) == (
+    assert (family.heard, str(family.round.state.table)) == (
         "play Ann, play Bo",
         "r1 r2 r3 | b5 b6 b7",
     )
@@ -427,9 +427,9 @@ def test_simulated_rounds_with_a_camera_that_errs_name_no_wrong_winner():
     ends = Counter()
     for seed in range(200):
         true = TrueRound(seed, Errors(wrong_seat=0.05, missed_draw=0.05, false_touch=0.05))
-        now = refereed(true)
-        assert now.out in (None, true.winner), seed
-        ends[true.winner == now.out, true.winner == now.maybe_out] += 1
+        state = refereed(true)
+        assert state.out in (None, true.winner), seed
+        ends[true.winner == state.out, true.winner == state.maybe_out] += 1
     named, asked = ends[True, False], ends[False, True]
     assert named + asked >= 190 and named >= 80
 

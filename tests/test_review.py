@@ -37,38 +37,40 @@ def test_a_round_comes_back_from_its_record(names):
     rules, dice = load_rules("rummikub", jokers=4, play_on_after_opening=True), Dice(len(names[1]))
     pool = dice.sample(list(rules.box.elements()), rules.box.total())
     racks = [[pool.pop() for _ in range(14)] for _ in names]
-    played = Round.deal(rules, names, timed=False)
-    while not (now := played.now).over and len(now.turns) < 24:
-        seat = now.current
-        played = played.push(ev.RackSeen(seat, written(racks[seat])))
-        play = best_play(now.table, racks[seat], rules=rules, opening=not now.seats[seat].opened)
+    round_ = Round.deal(rules, names, timed=False)
+    while not (state := round_.state).over and len(state.turns) < 24:
+        seat = state.current
+        round_ = round_.push(ev.RackSeen(seat, written(racks[seat])))
+        play = best_play(
+            state.table, racks[seat], rules=rules, opening=not state.seats[seat].opened
+        )
         racks[seat] = [*without(racks[seat], play.placed), *([] if play.placed else [pool.pop()])]
-        played = played.done(play.table, at=0)[0] if play.placed else played.draw(at=0)
-    record = Record.of(played, frozenset([0]))
+        round_ = round_.done(play.table, at=0)[0] if play.placed else round_.draw(at=0)
+    record = Record.of(round_, frozenset([0]))
     again = opened(str(record))
     assert (again.rules, again.players, told(again)) == (rules, names, told(record))
-    assert [bool(turn.rack) for turn in again.turns] == [t.seat == 0 for t in played.now.turns]
+    assert [bool(turn.rack) for turn in again.turns] == [t.seat == 0 for t in round_.state.turns]
     assert misses(again).biggest == () and misses(again).thorough
 
 
 def test_corrections_and_undone_turns_are_recorded_as_they_ended():
-    played = Round.deal(load_rules(), ["Ann", "Bo"]).draw(at=0).undo(at=0)
-    played = played.push(ev.Corrected(table="r1 r2 r3 | k9 k11", opened=(True, True)))
-    played = played.push(ev.Played(1, "r1 r2 r3 r4 | k9 k11"))
-    assert str(Record.of(played)).splitlines()[4:] == [
+    round_ = Round.deal(load_rules(), ["Ann", "Bo"]).draw(at=0).undo(at=0)
+    round_ = round_.push(ev.Corrected(table="r1 r2 r3 | k9 k11", opened=(True, True)))
+    round_ = round_.push(ev.Played(1, "r1 r2 r3 r4 | k9 k11"))
+    assert str(Record.of(round_)).splitlines()[4:] == [
         "table: r1 r2 r3 | k9 k11",
         "1. Ann: draws",
         "2. Bo: plays r1 r2 r3 > r1 r2 r3 r4",
         "end",
     ]
-    assert told(opened(str(Record.of(played)))) == told(Record.of(played))
+    assert told(opened(str(Record.of(round_)))) == told(Record.of(round_))
 
 
 def test_a_tile_drawn_in_a_turn_is_not_missed_in_that_turn():
-    played = Round.deal(load_rules("kids", dealt=3), ["Ann", "Bo"])
-    played = played.replay([ev.RackSeen(0, "r1 r2 b9"), ev.RackChanged(0, drew="r3")]).draw(at=0)
-    played = played.draw(at=0).draw(at=0)
-    assert [miss.number for miss in misses(Record.of(played, frozenset([0]))).biggest] == [2]
+    round_ = Round.deal(load_rules("kids", dealt=3), ["Ann", "Bo"])
+    round_ = round_.replay([ev.RackSeen(0, "r1 r2 b9"), ev.RackChanged(0, drew="r3")]).draw(at=0)
+    round_ = round_.draw(at=0).draw(at=0)
+    assert [miss.number for miss in misses(Record.of(round_, frozenset([0]))).biggest] == [2]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import sqlite3
 import pytest
 
 from rummyscan.webui.app import create_app
-from rummyscan.webui.evening.holder import Evening
+from rummyscan.webui.evening.holder import GameHost
 from rummyscan.webui.storage.deals import Deals
 from rummyscan.webui.storage.games import Games
 from rummyscan.webui.storage.store import StorageError
@@ -174,7 +174,7 @@ class Killed(BaseException):
     pass
 
 
-@pytest.mark.parametrize("dies_in", [(Deals, "save"), (Evening, "begin")])
+@pytest.mark.parametrize("dies_in", [(Deals, "save"), (GameHost, "begin")])
 @pytest.mark.parametrize(
     ("method", "path", "left"),
     [("POST", "", [[25, -25]]), ("PUT", "/1", [[25, -25]]), ("DELETE", "/1", [])],

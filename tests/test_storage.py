@@ -75,7 +75,7 @@ def test_format_2_opens_whole(tmp_path):
     assert (screen["table"], screen["tiles"]) == ("b10 b11 b12", [15, 11, 17])
     assert (screen["lying"], screen["notice"]["kind"]) == ("b10 b11 b12 | r9 y10 r11", "unsure")
     assert house.laptop.rack == "k1 k2 y7"
-    assert (first.round.now.out, first.round.rules.joker_value) == (0, 40)
+    assert (first.round.state.out, first.round.rules.joker_value) == (0, 40)
     stored = {
         type(event)
         for deal in (first.round, house.app.extensions["evening"].round)

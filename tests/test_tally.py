@@ -13,20 +13,20 @@ def deal(rules="classic", players=PLAYERS, **settings):
     return Round.deal(load_rules(rules, **settings), players, timed=False)
 
 
-def play(played, *turns):
+def play(round_, *turns):
     """A turn is a table, None for a draw, or an event."""
     for turn in turns:
         if isinstance(turn, str):
-            played, verdict = played.done(parse_table(turn), 0)
+            round_, verdict = round_.done(parse_table(turn), 0)
             assert verdict.legal
         else:
-            played = played.draw(0) if turn is None else played.push(turn)
-    return played
+            round_ = round_.draw(0) if turn is None else round_.push(turn)
+    return round_
 
 
-def scores(played, **options):
-    score = tally_of(played, **options).score()
-    return score and [score.scores[name] for name in played.players]
+def scores(round_, **options):
+    score = tally_of(round_, **options).score()
+    return score and [score.scores[name] for name in round_.players]
 
 
 def ann_goes_out(*first):
@@ -42,45 +42,45 @@ def test_a_followed_round_knows_its_winner_melds_and_counts_and_asks_for_the_res
     tally = tally_of(ann_goes_out())
     assert (tally.out, tally.melded, tally.one_go, tally.missing) == (0, 42, False, [1, 2])
     assert str(tally.waiting_for) == "Racks still to count: Bo and Cy."
-    played = play(ann_goes_out(), ev.RackSeen(1, "k1-4"), ev.Counted(2, 26))
-    assert scores(played) == [78, -10, -26]
-    assert scores(play(played, ev.Declared(melded=2, one_go=True))) == [76, -20, -52]
+    round_ = play(ann_goes_out(), ev.RackSeen(1, "k1-4"), ev.Counted(2, 26))
+    assert scores(round_) == [78, -10, -26]
+    assert scores(play(round_, ev.Declared(melded=2, one_go=True))) == [76, -20, -52]
 
 
 def test_all_in_one_go_is_seen_and_doubles():
-    played = play(deal(dealt=4), "r9-12", ev.Counted(1, 1), ev.Counted(2, 2))
-    assert scores(played) == [90, -2, -4]
+    round_ = play(deal(dealt=4), "r9-12", ev.Counted(1, 1), ev.Counted(2, 2))
+    assert scores(round_) == [90, -2, -4]
 
 
 def test_a_wrong_count_is_queried_until_somebody_agrees_to_it():
-    played = play(ann_goes_out(), ev.RackSeen(1, "k1-3"), ev.Counted(2, 0))
-    assert str(tally_of(played).racks[1].query("Bo")) == "Bo should have 4 tiles, and I see 3."
-    assert scores(played) is None
-    assert scores(play(played, ev.Declared(agreed=(1,)))) == [48, -6, 0]
+    round_ = play(ann_goes_out(), ev.RackSeen(1, "k1-3"), ev.Counted(2, 0))
+    assert str(tally_of(round_).racks[1].query("Bo")) == "Bo should have 4 tiles, and I see 3."
+    assert scores(round_) is None
+    assert scores(play(round_, ev.Declared(agreed=(1,)))) == [48, -6, 0]
 
 
 def test_no_score_rests_on_an_unsure_tile():
-    played = play(
+    round_ = play(
         ann_goes_out(), ev.RackSeen(1, "k1-4"), ev.Counted(2, 1), ev.Declared(agreed=(1,))
     )
-    assert scores(played) and scores(played, unsure=[1]) is None
+    assert scores(round_) and scores(round_, unsure=[1]) is None
 
 
 def test_a_kept_rack_counts_only_if_it_is_whole():
     named = ev.RackChanged(1, "y5", "k1")
-    played = ann_goes_out(ev.RackSeen(1, "k1-4"), named, ev.RackSeen(2, "b1-4"))
+    round_ = ann_goes_out(ev.RackSeen(1, "k1-4"), named, ev.RackSeen(2, "b1-4"))
     # Cy swapped a tile too, and never said which.
-    bo, cy = tally_of(played).racks[1:]
+    bo, cy = tally_of(round_).racks[1:]
     assert (bo.tiles, bo.is_in, cy.tiles) == (parse_table("k2-4 y5")[0], True, None)
-    assert tally_of(played, set_up=False).racks[1].tiles is None
+    assert tally_of(round_, set_up=False).racks[1].tiles is None
 
 
 @pytest.mark.parametrize("out", [0, None])
 def test_a_round_that_nobody_refereed_claims_no_count_and_no_melds(out):
-    played = play(deal(), ev.RackSeen(1, "k1-13 J"), ev.Ended(out))
-    tally = tally_of(played)
+    round_ = play(deal(), ev.RackSeen(1, "k1-13 J"), ev.Ended(out))
+    tally = tally_of(round_)
     assert (tally.melded, tally.racks[1].expected, tally.racks[1].tiles) == (None, None, None)
-    shown = tally_of(play(played, ev.RackSeen(1, "k1 k2")))
+    shown = tally_of(play(round_, ev.RackSeen(1, "k1 k2")))
     assert str(shown.racks[1].query("Bo")) == "I see 2 tiles. Is that all?"
 
 
@@ -100,20 +100,20 @@ def test_gin_hides_kept_racks_until_everyone_has_revealed():
 
 
 def test_gin_that_nobody_refereed_asks_how_many_tiles_were_laid():
-    played = play(deal("gin", PLAYERS[:2]), ev.Ended(1), ev.Counted(0, 8))
-    assert "How many" in str(tally_of(played).waiting_for)
-    assert scores(play(played, ev.Declared(laid=11))) == [-8, 70]
+    round_ = play(deal("gin", PLAYERS[:2]), ev.Ended(1), ev.Counted(0, 8))
+    assert "How many" in str(tally_of(round_).waiting_for)
+    assert scores(play(round_, ev.Declared(laid=11))) == [-8, 70]
     assert scores(play(deal("gin"), ev.Ended())) == [0, 0, 0]
 
 
 def test_racks_that_cannot_all_be_true_are_refused():
-    played = play(ann_goes_out(), ev.RackSeen(1, "k1 k1 k2 k3"), ev.RackSeen(2, "k1 b2 b3 b4"))
+    round_ = play(ann_goes_out(), ev.RackSeen(1, "k1 k1 k2 k3"), ev.RackSeen(2, "k1 b2 b3 b4"))
     with pytest.raises(InputError, match="3 copies"):
-        scores(played)
+        scores(round_)
 
 
 @pytest.mark.parametrize(
-    "played",
+    "round_",
     [
         play(ann_goes_out(), ev.RackSeen(1, "k1-4"), ev.Counted(2, 0)),
         play(deal(), ev.Ended(), *(ev.Counted(seat, 5 - seat) for seat in range(3))),
@@ -122,7 +122,7 @@ def test_racks_that_cannot_all_be_true_are_refused():
         play(deal("kids"), ev.Ended(0)),
     ],
 )
-def test_a_stored_round_opens_as_the_tally_that_made_it(played):
-    tally = tally_of(played)
-    opened = tally_of_entry(tally.entry, played.players, played.rules)
+def test_a_stored_round_opens_as_the_tally_that_made_it(round_):
+    tally = tally_of(round_)
+    opened = tally_of_entry(tally.entry, round_.players, round_.rules)
     assert (opened.out, opened.entry) == (tally.out, tally.entry)

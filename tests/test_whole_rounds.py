@@ -25,9 +25,9 @@ from training.render.dice import Dice
 def test_a_whole_round_accounts_for_every_tile(rules):
     dice, pool, discards = Dice(1), list(rules.box.elements()), []
     dice.shuffle(pool)
-    played = Round.deal(rules, ["Ann", "Bo", "Cy"])
-    racks = [[pool.pop() for _ in range(seat.tiles)] for seat in played.now.seats]
-    played = played.replay(RackSeen(seat, written(rack)) for seat, rack in enumerate(racks))
+    round_ = Round.deal(rules, ["Ann", "Bo", "Cy"])
+    racks = [[pool.pop() for _ in range(seat.tiles)] for seat in round_.state.seats]
+    round_ = round_.replay(RackSeen(seat, written(rack)) for seat, rack in enumerate(racks))
 
     def draw():
         rack.append(pool.pop())
@@ -40,29 +40,29 @@ def test_a_whole_round_accounts_for_every_tile(rules):
             pool.insert(dice.randint(0, len(pool)), discards.pop(0))
         return RackChanged(seat, gave=str(tile))
 
-    while not played.now.over and len(played.now.turns) < 120:
-        seat, table = played.now.current, played.now.table
-        rack, gin_waits = racks[seat], rules.is_gin and (table or not played.now.turns)
+    while not round_.state.over and len(round_.state.turns) < 120:
+        seat, table = round_.state.current, round_.state.table
+        rack, gin_waits = racks[seat], rules.is_gin and (table or not round_.state.turns)
         draws = bool(pool) and not gin_waits
         if draws and rules.turn_start != "play":
-            played = played.push(draw())
-        advice = advise(table, rack, rules=rules, opening=not played.now.seats[seat].opened)
+            round_ = round_.push(draw())
+        advice = advise(table, rack, rules=rules, opening=not round_.state.seats[seat].opened)
         if advice.play.placed:
             assert_steps_lead_to(table, advice.play)
-            played, verdict = played.done(advice.play.table, 0)
+            round_, verdict = round_.done(advice.play.table, 0)
             assert verdict.legal
             for tile in advice.play.placed:
                 rack.remove(tile)
         else:
-            played = played.draw(0)
+            round_ = round_.draw(0)
             if draws and rules.turn_start == "play":
-                played = played.push(draw())
+                round_ = round_.push(draw())
         if advice.give_up:
-            played = played.push(give(advice.give_up))
-        now = played.now
-        assert sum(map(Counter, [pool, discards, *racks]), now.table.tiles) == rules.box
-        assert [each.rack for each in now.seats] == list(map(in_order, racks))
-        assert all(each.rack_is_whole for each in now.seats) and now.pool == len(pool)
-    assert len(played.now.table) >= 2
+            round_ = round_.push(give(advice.give_up))
+        state = round_.state
+        assert sum(map(Counter, [pool, discards, *racks]), state.table.tiles) == rules.box
+        assert [each.rack for each in state.seats] == list(map(in_order, racks))
+        assert all(each.rack_is_whole for each in state.seats) and state.pool == len(pool)
+    assert len(round_.state.table) >= 2
     if not rules.is_gin:
-        assert played.now.out == next((seat for seat, rack in enumerate(racks) if not rack), None)
+        assert round_.state.out == next((seat for seat, rack in enumerate(racks) if not rack), None)

@@ -110,10 +110,10 @@ def test_counts_that_cannot_be_are_refused(others, pool):
 
 def test_the_round_supplies_the_counts_and_the_names():
     rules = load_rules("rummikub")
-    played = Round.deal(rules, ["Ann", "Bo", "Cy"]).done(parse_table("r10-13"), at=0)[0].draw(at=0)
-    rivals = Rivals.of(played, 2)
+    round_ = Round.deal(rules, ["Ann", "Bo", "Cy"]).done(parse_table("r10-13"), at=0)[0].draw(at=0)
+    rivals = Rivals.of(round_, 2)
     assert (rivals.counts, rivals.pool) == ((10, 15), 63)
-    position = Position(played.now.table, parse_tiles("r9 k1"), rules)
+    position = Position(round_.state.table, parse_tiles("r9 k1"), rules)
     assert "would help Ann" in turn.advise(position, to_win=rivals).reason
 
 

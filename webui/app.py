@@ -17,7 +17,7 @@ from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import LANGUAGES, Text, say
 from rummyscan.webui import guard
 from rummyscan.webui.evening import scorekeeper
-from rummyscan.webui.evening.holder import Evening
+from rummyscan.webui.evening.holder import GameHost
 from rummyscan.webui.evening.screens import rule_facts
 from rummyscan.webui.household import Household, household
 from rummyscan.webui.phones import Listen, Phones, phones
@@ -73,10 +73,10 @@ def create_app(data_folder: Path, listen: Listen = lambda on: []) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.extensions["household"] = home = Household(Store(data_folder))
-    app.extensions["evening"] = night = Evening(home)
-    scorekeeper.start(night)
+    app.extensions["evening"] = host = GameHost(home)
+    scorekeeper.start(host)
     app.extensions["phones"] = house_phones = Phones(home, listen)
-    house_phones.on_change = night.announce
+    house_phones.on_change = host.announce
     app.url_map.converters["id"] = _RowId
     app.jinja_env.globals.update(say=say, explain=explain, rule_facts=rule_facts)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True

@@ -19,6 +19,6 @@ def as_csv(game: Game, language: str) -> bytes:
     separator = "," if language == "en" else ";"
     sheet = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
     sheet.writerow([str(say("Round")), *map(_as_text, game.players)])
-    sheet.writerows([str(label), *played.scores] for label, played in game.labelled_rounds)
+    sheet.writerows([str(label), *line.scores] for label, line in game.labelled_rounds)
     sheet.writerow([str(say("Total")), *game.totals])
     return file.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents

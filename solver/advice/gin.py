@@ -7,7 +7,7 @@ from typing import Any
 from rummyscan.solver.advice.discards import least_useful
 from rummyscan.solver.game.scoring import GIN_BONUS
 from rummyscan.solver.game.tiles import Tile, without
-from rummyscan.solver.referee.turns import GIN_TILES
+from rummyscan.solver.referee.turn_faults import GIN_TILES
 from rummyscan.solver.search.model import Model
 from rummyscan.solver.search.plays import Play, Position, best_play, most_value, no_play, search
 from rummyscan.solver.text.errors import InputError

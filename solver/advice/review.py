@@ -8,7 +8,7 @@ from rummyscan.solver.game.sets import is_set, reordered, tidied
 from rummyscan.solver.game.tiles import Table
 from rummyscan.solver.referee.faults import Fault
 from rummyscan.solver.referee.record import Record
-from rummyscan.solver.referee.standing import Turn
+from rummyscan.solver.referee.round_state import Turn
 from rummyscan.solver.referee.verdicts import Attempt
 from rummyscan.solver.search.plays import Position
 from rummyscan.solver.text.errors import InputError

@@ -13,7 +13,7 @@ from rummyscan.solver.advice.hints import Hint, easiest_play, ladder
 from rummyscan.solver.advice.winning import Rivals, choose, why_most_tiles
 from rummyscan.solver.game import explain
 from rummyscan.solver.game.tiles import JOKER, Row, Tile, without, written
-from rummyscan.solver.referee.turns import turn_faults
+from rummyscan.solver.referee.turn_faults import turn_faults
 from rummyscan.solver.search.arrange import TIME_LIMIT
 from rummyscan.solver.search.plays import Play, Position, best_play, choices
 from rummyscan.solver.text.errors import InputError

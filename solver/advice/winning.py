@@ -36,12 +36,12 @@ class Rivals:
     names: Sequence[str] = ()
 
     @classmethod
-    def of(cls, played: Round, seat: int) -> "Rivals":
-        now = played.now
-        order = [*range(seat + 1, len(now.seats)), *range(seat)]
+    def of(cls, round_: Round, seat: int) -> "Rivals":
+        state = round_.state
+        order = [*range(seat + 1, len(state.seats)), *range(seat)]
         # Where draws go unseen a count is only a minimum, and may have reached zero.
-        counts = tuple(max(1, now.seats[i].tiles) for i in order)
-        return cls(counts, now.pool if now.exact else None, [played.players[i] for i in order])
+        counts = tuple(max(1, state.seats[i].tiles) for i in order)
+        return cls(counts, state.pool if state.exact else None, [round_.players[i] for i in order])
 
     @property
     def leader(self) -> Text | str:

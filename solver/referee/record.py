@@ -27,7 +27,7 @@ from rummyscan.solver.game.scoring import check_names
 from rummyscan.solver.game.sets import is_set
 from rummyscan.solver.game.tiles import Row, Table, in_order, without, written
 from rummyscan.solver.referee.round import MOST_EVENTS, Round
-from rummyscan.solver.referee.standing import Kind, Standing, Turn
+from rummyscan.solver.referee.round_state import Kind, RoundState, Turn
 from rummyscan.solver.text.errors import InputError, quoted
 from rummyscan.solver.text.words import Text, say
 
@@ -60,16 +60,18 @@ class Record:
     turns: tuple[Turn, ...]
 
     @classmethod
-    def of(cls, played: Round, racks_of: frozenset[int] = frozenset()) -> "Record":
+    def of(cls, round_: Round, racks_of: frozenset[int] = frozenset()) -> "Record":
         turns: list[Turn] = []
-        now = played.now
-        while now.earlier:
+        state = round_.state
+        while state.earlier:
             turns[:0] = (
-                replace(turn, rack=_playable(turn, now.earlier) if turn.seat in racks_of else None)
-                for turn in now.turns[len(now.earlier.turns) :]
+                replace(
+                    turn, rack=_playable(turn, state.earlier) if turn.seat in racks_of else None
+                )
+                for turn in state.turns[len(state.earlier.turns) :]
             )
-            now = now.earlier
-        return cls(played.rules, played.players, tuple(turns))
+            state = state.earlier
+        return cls(round_.rules, round_.players, tuple(turns))
 
     def __str__(self) -> str:
         return "\n".join(self._lines()) + "\n"
@@ -98,7 +100,7 @@ class Record:
         yield "end"
 
 
-def _playable(turn: Turn, before: Standing) -> Row | None:
+def _playable(turn: Turn, before: RoundState) -> Row | None:
     """Not a tile that was only drawn in this turn, nor a rack with a tile that has gone back."""
     seat, waits = before.seats[turn.seat], before.rules.turn_start == "play"
     if turn.rack is None or seat.to_give > 0:

@@ -12,7 +12,7 @@ from rummyscan.solver.game.sets import is_set, split_into_sets
 from rummyscan.solver.game.tiles import Table, without
 from rummyscan.solver.referee import events as ev
 from rummyscan.solver.referee.doubts import Doubt
-from rummyscan.solver.referee.standing import Standing, after, dealt, skipped_to
+from rummyscan.solver.referee.round_state import RoundState, after, dealt, skipped_to
 from rummyscan.solver.referee.verdicts import Attempt, Verdict, judge
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import say
@@ -30,10 +30,10 @@ class TooManyTilesError(InputError):
 class Round:
     """A value: each method that changes the round gives a new one."""
 
-    start: Standing
+    start: RoundState
     players: tuple[str, ...]
     events: tuple[ev.Event, ...]
-    now: Standing
+    state: RoundState
     revision: int  # counts the events that change whose turn it is, or what is legal in it
 
     @classmethod
@@ -59,24 +59,24 @@ class Round:
     def _with(self, event: ev.Event) -> "Round":
         revision = self.revision + isinstance(event, ev.Undoable | ev.Undone)
         events = (*self.events, event)
-        return replace(self, events=events, now=after(self.now, event), revision=revision)
+        return replace(self, events=events, state=after(self.state, event), revision=revision)
 
     @property
     def rules(self) -> Rules:
-        return self.now.rules
+        return self.state.rules
 
     @property
     def next_starter(self) -> int:
-        first = self.now.turns[0].seat if self.now.turns else self.now.current
+        first = self.state.turns[0].seat if self.state.turns else self.state.current
         return (first + 1) % len(self.players)
 
     def is_late(self, at: float) -> bool:
-        return self.now.deadline is not None and at >= self.now.deadline
+        return self.state.deadline is not None and at >= self.state.deadline
 
     def attempt(self, table: Table, seat: int | None = None) -> Attempt:
         """The turn that would leave this table. A rack may be stale, so it is never evidence."""
-        opened = self.now.seats[self.check_seat(seat)].opened
-        return Attempt(self.now.table, table, None, self.rules, not opened)
+        opened = self.state.seats[self.check_seat(seat)].opened
+        return Attempt(self.state.table, table, None, self.rules, not opened)
 
     def done(
         self, table: Table, at: float, *, seat: int | None = None, doubts: Sequence[Doubt] = ()
@@ -91,20 +91,20 @@ class Round:
             return self.push(ev.Played(seat, str(table), at=at)), verdict
         if verdict.penalty:
             return self.push(ev.Mistake(seat, str(table), at=at)), verdict
-        if is_untouched(verdict) and seat == self.now.current and self.is_late(at):
+        if is_untouched(verdict) and seat == self.state.current and self.is_late(at):
             return self.draw(at), verdict
         return self, verdict
 
     def draw(self, at: float, *, seat: int | None = None, took_discard: bool = False) -> "Round":
         """Close a turn with nothing laid. After the deadline, that is running out of time."""
         seat = self.check_seat(seat)
-        if seat == self.now.current and self.is_late(at):
+        if seat == self.state.current and self.is_late(at):
             return self.push(ev.RanOutOfTime(seat, at=at))
         return self.push(ev.Drew(seat, took_discard, at=at))
 
     def passed_to(self, seat: int, at: float) -> "Round":
         """It is really this seat's turn, so those before it drew without saying so."""
-        if self.check_seat(seat) == self.now.current:
+        if self.check_seat(seat) == self.state.current:
             return self
         return self.push(ev.Drew((seat - 1) % len(self.players), at=at))
 
@@ -118,24 +118,24 @@ class Round:
 
     def could_lead_to(self, table: Table) -> bool:
         """False for tiles that are plainly not this table some turns on: a rack, for one."""
-        known = self.now.table.tiles
+        known = self.state.table.tiles
         if (known - table.tiles).total() > max(_MISREAD, known.total() // 4):
             return False
-        held = max(seat.tiles for seat in self.now.seats) + 1
-        if self.now.exact and table.tiles.total() - known.total() > held:
+        held = max(seat.tiles for seat in self.state.seats) + 1
+        if self.state.exact and table.tiles.total() - known.total() > held:
             return False
         strays = sum(len(row) for row in table if not split_into_sets(row, self.rules))
         return bool(known) or strays <= max(_HALF_MADE, table.tiles.total() // 2)
 
     def may_be_a_retry(self, table: Table) -> bool:
         """Whether the last turn was a mistake, and its tiles seem to be lying here still."""
-        last = self.now.turns[-1] if self.now.turns else None
-        if not last or last.kind != "mistake" or not self.now.earlier:
+        last = self.state.turns[-1] if self.state.turns else None
+        if not last or last.kind != "mistake" or not self.state.earlier:
             return False
-        if len(self.now.earlier.turns) == len(self.now.turns):  # corrected since
+        if len(self.state.earlier.turns) == len(self.state.turns):  # corrected since
             return False
-        laid, new = last.table.tiles - last.before.tiles, table.tiles - self.now.table.tiles
-        rows = (Counter(last.table) & Counter(table)) - Counter(self.now.table)
+        laid, new = last.table.tiles - last.before.tiles, table.tiles - self.state.table.tiles
+        rows = (Counter(last.table) & Counter(table)) - Counter(self.state.table)
         # A sound row of the table's own tiles is one that anybody may make.
         left = (laid.keys() & set(row) or not is_set(row, self.rules) for row in rows)
         return bool(laid and laid <= new) or any(left)
@@ -144,18 +144,18 @@ class Round:
         """That seat, or else the one whose turn it is."""
         if seat is not None and seat not in range(len(self.players)):
             raise InputError(say("There is no such seat in this round; reload the page."))
-        return self.now.current if seat is None else seat
+        return self.state.current if seat is None else seat
 
     def _refuse_if_over(self) -> None:
-        if self.now.over:
+        if self.state.over:
             raise InputError(say("This round is over; start the next one, or undo its last turn."))
 
     def _refuse_more_than_held(self, table: Table, seat: int) -> None:
-        now = skipped_to(self.now, seat)
-        drawn, given = now.opening_draw(seat)
-        held = now.seats[seat].tiles + drawn - (0 if self.rules.is_gin else given)
-        new = table.tiles.total() - now.table.tiles.total()
-        if now.exact and new > held:
+        state = skipped_to(self.state, seat)
+        drawn, given = state.opening_draw(seat)
+        held = state.seats[seat].tiles + drawn - (0 if self.rules.is_gin else given)
+        new = table.tiles.total() - state.table.tiles.total()
+        if state.exact and new > held:
             raise TooManyTilesError(
                 say(
                     "That table has {new} new tiles, and {name} held only {held}; "
@@ -169,7 +169,7 @@ class Round:
     def _refuse_impossible(self, event: ev.Event) -> None:
         if (
             len(self.events) >= MOST_EVENTS
-            and not self.now.over
+            and not self.state.over
             and not isinstance(event, ev.Ended)
         ):
             raise InputError(
@@ -180,7 +180,7 @@ class Round:
         if isinstance(event, ev.Undoable):
             self._refuse_if_over()
         match event:
-            case ev.Undone() if not self.now.earlier:
+            case ev.Undone() if not self.state.earlier:
                 raise InputError(say("Nothing has happened yet, so there is nothing to undo."))
             case ev.Played():
                 self._refuse_more_than_held(parse_table(event.table), event.seat)
@@ -189,7 +189,7 @@ class Round:
             case ev.RackSeen():
                 self.rules.check_box(parse_tiles(event.tiles or ""))
             case ev.RackChanged():
-                rack = *(self.now.seats[event.seat].rack or ()), *parse_tiles(event.drew or "")
+                rack = *(self.state.seats[event.seat].rack or ()), *parse_tiles(event.drew or "")
                 self.rules.check_box(rack)
                 if lacking := without(parse_tiles(event.gave or ""), rack):
                     raise InputError(say("Your rack did not have {tiles}.", tiles=lacking))
@@ -199,7 +199,7 @@ class Round:
                 )
 
     def _refuse_wrong_correction(self, event: ev.Corrected) -> None:
-        table = self.now.table if event.table is None else parse_table(event.table)
+        table = self.state.table if event.table is None else parse_table(event.table)
         self.rules.check_box(table.tiles.elements())
         if any(v is not None and len(v) != len(self.players) for v in (event.opened, event.tiles)):
             raise InputError(say("There is no such seat in this round; reload the page."))

@@ -9,7 +9,7 @@ from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.scoring import Score
 from rummyscan.solver.game.tiles import Row, written
 from rummyscan.solver.referee.round import Round
-from rummyscan.solver.referee.standing import Standing
+from rummyscan.solver.referee.round_state import RoundState
 from rummyscan.solver.text.words import Text, say, say_count
 
 
@@ -125,46 +125,46 @@ def tally_of_entry(entry: Entry, players: Sequence[str], rules: Rules) -> Tally:
     return Tally(rules, players, out, racks, entry.melded, bool(entry.one_go), entry.laid)
 
 
-def tally_of(played: Round, *, unsure: Collection[int] = (), set_up: bool = True) -> Tally | None:
+def tally_of(round_: Round, *, unsure: Collection[int] = (), set_up: bool = True) -> Tally | None:
     """None while the round goes on.
 
     `unsure` are the seats with a tile in doubt. A round that was not `set_up` only guessed who
     was playing, so its counts prove nothing.
     """
-    now, said = played.now, played.now.declared
-    if not now.over and now.out is None:
+    state, said = round_.state, round_.state.declared
+    if not state.over and state.out is None:
         return None
-    plays = [turn for turn in now.turns if turn.seat == now.out and turn.laid]
+    plays = [turn for turn in state.turns if turn.seat == state.out and turn.laid]
     melded, one_go, laid = said.melded, said.one_go, said.laid
-    if now.out is not None and now.followed and plays:
-        melded = now.seats[now.out].melded if melded is None else melded
+    if state.out is not None and state.followed and plays:
+        melded = state.seats[state.out].melded if melded is None else melded
         one_go = len(plays) == 1 and plays[0].opening if one_go is None else one_go
         laid = len(plays[0].laid) if laid is None else laid
     racks = []
-    for seat in range(len(now.seats)):
-        expected = _count(now, seat) if set_up else None
-        if now.rules.is_gin and seat == now.out:
-            expected = None if laid is None else max(0, now.rules.dealt + 1 - laid)
-        racks.append(_leftover(now, seat, expected, seat in unsure))
-    return Tally(now.rules, played.players, now.out, racks, melded, bool(one_go), laid)
+    for seat in range(len(state.seats)):
+        expected = _count(state, seat) if set_up else None
+        if state.rules.is_gin and seat == state.out:
+            expected = None if laid is None else max(0, state.rules.dealt + 1 - laid)
+        racks.append(_leftover(state, seat, expected, seat in unsure))
+    return Tally(state.rules, round_.players, state.out, racks, melded, bool(one_go), laid)
 
 
-def _count(now: Standing, seat: int) -> int | None:
-    if not (now.exact and now.followed and any(turn.laid for turn in now.turns)):
+def _count(state: RoundState, seat: int) -> int | None:
+    if not (state.exact and state.followed and any(turn.laid for turn in state.turns)):
         return None
-    if now.rules.is_gin:
+    if state.rules.is_gin:
         # A player who has not had their turn to reveal may still lay tiles.
-        down = next(i for i, turn in enumerate(now.turns) if turn.laid)
-        if seat not in (turn.seat for turn in now.turns[down:]):
+        down = next(i for i, turn in enumerate(state.turns) if turn.laid)
+        if seat not in (turn.seat for turn in state.turns[down:]):
             return None
-    return now.seats[seat].tiles
+    return state.seats[seat].tiles
 
 
-def _leftover(now: Standing, number: int, expected: int | None, unsure: bool) -> Leftover:
+def _leftover(state: RoundState, number: int, expected: int | None, unsure: bool) -> Leftover:
     """A rack kept during play counts only once the round is over, and only if it is whole."""
-    seat = now.seats[number]
+    seat = state.seats[number]
     if seat.total is not None:
         return Leftover(total=seat.total, expected=expected)
-    if now.over and (seat.revealed or (seat.rack_is_whole and expected == seat.tiles)):
-        return Leftover(seat.rack, None, expected, number in now.declared.agreed, unsure)
+    if state.over and (seat.revealed or (seat.rack_is_whole and expected == seat.tiles)):
+        return Leftover(seat.rack, None, expected, number in state.declared.agreed, unsure)
     return Leftover(() if expected == 0 else None, expected=expected)

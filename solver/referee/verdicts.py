@@ -14,7 +14,7 @@ from rummyscan.solver.referee.doubts import Doubt, Part, reread
 from rummyscan.solver.referee.faults import Fault
 from rummyscan.solver.referee.mending import nearest_play, restore
 from rummyscan.solver.referee.more import what_more
-from rummyscan.solver.referee.turns import table_faults, turn_faults
+from rummyscan.solver.referee.turn_faults import table_faults, turn_faults
 from rummyscan.solver.search.model import Problem
 from rummyscan.solver.search.plays import Position
 from rummyscan.solver.search.steps import Step, way_to

@@ -8,7 +8,7 @@ import numpy as np
 
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.tiles import Tile
-from rummyscan.solver.referee.following.observations import HOURS, Look, Observation
+from rummyscan.solver.referee.following.observations import HOURS, CameraReport, Observation
 from rummyscan.solver.text.errors import InputError
 from rummyscan.vision.advice.quality import TOO_DARK
 from rummyscan.vision.arrays import Array, Picture
@@ -112,7 +112,7 @@ class Watcher:
             if self.scan and top.first_read:
                 self._show(top, self.scan)
 
-    def see(self, picture: Picture, at: float, angle: int | None = None) -> Look | None:
+    def see(self, picture: Picture, at: float, angle: int | None = None) -> CameraReport | None:
         """`at` is in seconds, and must rise. `angle` is the phone's, in degrees, if it is one.
 
         There is no look while the table cannot be read.
@@ -206,12 +206,12 @@ class Watcher:
         self.version += not self.scan or gist(scan) != gist(self.scan)
         self.scan = scan
 
-    def _look(self, top: Tabletop, at: float, *, waiting: bool) -> Look:
+    def _look(self, top: Tabletop, at: float, *, waiting: bool) -> CameraReport:
         assert self.scan
         settled, recent = top.observations()
         settled, self._settled = [*self._settled, *settled], []
         turned, self._turned = self._turned, 0
-        return Look(
+        return CameraReport(
             at,
             self.scan.table,
             tuple(self.scan.doubts_in(self.scan.rows_at("table"), "after")),

@@ -18,9 +18,9 @@ from rummyscan.solver.referee.events import Clock
 from rummyscan.solver.referee.round import Round
 from rummyscan.solver.text.words import say
 from rummyscan.webui.household import Household
-from rummyscan.webui.storage.deals import Deal, Deals
+from rummyscan.webui.storage.deals import Deals, StoredRound
 from rummyscan.webui.storage.games import ConflictError, Game, Games, GoneError
-from rummyscan.webui.storage.scene import Said, Scene, Unsure, doubts_in
+from rummyscan.webui.storage.scene import OpenVerdict, Scene, Unsure, doubts_in
 from rummyscan.webui.storage.store import StorageError
 
 _LONGEST_READING = 30  # seconds
@@ -54,7 +54,7 @@ def unnamed(rules: Rules, count: int = 0) -> Round:
     return Round.deal(rules, players, timed=False)
 
 
-class Evening:
+class GameHost:
     """Hold `lock` from reading `round` to committing what follows from it."""
 
     def __init__(self, home: Household) -> None:
@@ -69,7 +69,7 @@ class Evening:
             with suppress(StorageError):
                 self.commit(self.round.push(Clock("restart", at=time.time())))
 
-    def _first_deal(self) -> Deal:
+    def _first_deal(self) -> StoredRound:
         try:
             if stored := self.deals.current():
                 return stored
@@ -77,10 +77,10 @@ class Evening:
             with suppress(GoneError):
                 game = Games(self.home.store).get(self.home.recall("game") or 0)
                 if game.rules.name == self.home.rules.name:
-                    return Deal(Round.deal(self.home.rules, game.players), game.id)
+                    return StoredRound(Round.deal(self.home.rules, game.players), game.id)
         except StorageError as error:
             self.home.warning = error.text
-        return Deal(unnamed(self.home.rules), scene=Scene(midway=True))
+        return StoredRound(unnamed(self.home.rules), scene=Scene(midway=True))
 
     @property
     def version(self) -> str:
@@ -137,11 +137,11 @@ class Evening:
     def _for_a_new_turn(self, later: Round) -> dict[str, Any]:
         """A camera still sees what it saw. A photo is out of date."""
         scene: dict[str, Any] = {"said": None, "took_discard": False}
-        now = self.round.now
-        if len(later.now.turns) != len(now.turns) and now.seats[now.current].to_give >= 0:
+        now = self.round.state
+        if len(later.state.turns) != len(now.turns) and now.seats[now.current].to_give >= 0:
             scene["discard"] = None  # whatever was discarded has not been named
-        if later.now.table != self.round.now.table:
-            scene["accepted"] = self.scene.unsure if later.now.table == self.lying else ()
+        if later.state.table != self.round.state.table:
+            scene["accepted"] = self.scene.unsure if later.state.table == self.lying else ()
         if self.is_watched:
             return scene | {"table": str(self.lying)}
         return scene | {"table": None, "unsure": ()}
@@ -156,18 +156,18 @@ class Evening:
                 said = said if holds else None
                 self.commit(table=str(table), unsure=unsure, said=said, photographed=photo)
 
-    def tell(self, said: Said) -> None:
+    def tell(self, said: OpenVerdict) -> None:
         with self.lock:
             self.commit(said=msgspec.structs.replace(said, number=secrets.randbits(30)))
 
-    def begin(self, deal: Deal) -> None:
+    def begin(self, deal: StoredRound) -> None:
         """Make another round, new or stored, the current one."""
         with self.lock:
             self._keep(replace(deal, offset=self.deal.revision + 1))
             for listener in self.listeners:
                 listener()
 
-    def _keep(self, deal: Deal) -> None:
+    def _keep(self, deal: StoredRound) -> None:
         try:
             self.deal = self.deals.save(deal)
         except StorageError as error:
@@ -207,6 +207,6 @@ class Evening:
             self.camera.settle()
 
 
-def evening() -> Evening:
-    current: Evening = current_app.extensions["evening"]
+def evening() -> GameHost:
+    current: GameHost = current_app.extensions["evening"]
     return current

@@ -8,19 +8,19 @@ from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.tiles import Row, Table, in_order
 from rummyscan.solver.referee.following.remarks import one_fault
 from rummyscan.solver.referee.round import Round
-from rummyscan.solver.referee.standing import Turn
+from rummyscan.solver.referee.round_state import Turn
 from rummyscan.solver.referee.verdicts import Attempt, notes_on
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import Text, say, say_count, worded
-from rummyscan.webui.storage.deals import Deal
-from rummyscan.webui.storage.scene import Said
+from rummyscan.webui.storage.deals import StoredRound
+from rummyscan.webui.storage.scene import OpenVerdict
 
 
 def numbered_players(count: int) -> list[str]:
     return [str(say("Player {number}", number=i + 1)) for i in range(count)]
 
 
-def player_names(deal: Deal) -> list[str]:
+def player_names(deal: StoredRound) -> list[str]:
     players = deal.round.players
     return list(players) if deal.game else numbered_players(len(players))
 
@@ -39,25 +39,25 @@ def told(turn: Turn, name: str, rules: Rules) -> Text:
     }.get(turn.kind, say("{name} passed.", name=name))
 
 
-def last_attempt(deal: Deal) -> Attempt | None:
+def last_attempt(deal: StoredRound) -> Attempt | None:
     """What the notice on show is about."""
-    played, said = deal.round, deal.scene.said
+    round_, said = deal.round, deal.scene.said
     if said and said.seat is None:
-        return Attempt(parse_table(said.table), None, None, played.rules)
+        return Attempt(parse_table(said.table), None, None, round_.rules)
     if said:
-        return played.attempt(parse_table(said.table), said.seat)
-    if turn := _last_turn(played):
-        return Attempt(turn.before, turn.table, None, played.rules, turn.opening)
+        return round_.attempt(parse_table(said.table), said.seat)
+    if turn := _last_turn(round_):
+        return Attempt(turn.before, turn.table, None, round_.rules, turn.opening)
     return None
 
 
-def _last_turn(played: Round) -> Turn | None:
+def _last_turn(round_: Round) -> Turn | None:
     """Unless something has been corrected since, which would put it out of date."""
-    now = played.now
+    now = round_.state
     return now.turns[-1] if now.earlier and len(now.earlier.turns) < len(now.turns) else None
 
 
-def notice(deal: Deal) -> dict[str, Any] | None:
+def notice(deal: StoredRound) -> dict[str, Any] | None:
     attempt, said, turn = last_attempt(deal), deal.scene.said, _last_turn(deal.round)
     if not attempt:
         return None
@@ -107,7 +107,7 @@ def _of_turn(turn: Turn, name: str, rules: Rules) -> tuple[str, Text, list[Text]
     return "late" if turn.kind == "late" else "drew", told(turn, name, rules), []
 
 
-def _of_verdict(said: Said, name: str, attempt: Attempt) -> tuple[str, Text, list[Text]]:
+def _of_verdict(said: OpenVerdict, name: str, attempt: Attempt) -> tuple[str, Text, list[Text]]:
     match said.kind:
         case "unsure":
             return "unsure", say("I need to ask about a tile first."), []

@@ -8,8 +8,8 @@ from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.scoring import check_players
 from rummyscan.solver.referee.events import Clock, RulesChanged
 from rummyscan.solver.referee.round import Round
-from rummyscan.webui.evening.holder import Evening, unnamed
-from rummyscan.webui.storage.deals import Deal
+from rummyscan.webui.evening.holder import GameHost, unnamed
+from rummyscan.webui.storage.deals import StoredRound
 from rummyscan.webui.storage.games import Game, Games, GoneError
 from rummyscan.webui.storage.scene import Scene
 from rummyscan.webui.storage.store import StorageError
@@ -17,69 +17,69 @@ from rummyscan.webui.storage.store import StorageError
 _ANOTHER_DAY = 6 * 3600  # seconds
 
 
-def play_game(night: Evening, game_id: int) -> None:
+def play_game(host: GameHost, game_id: int) -> None:
     """Go on from where that game was left, or deal its first round."""
-    with night.lock:
-        game = Games(night.home.store).get(game_id)
-        if night.deal.game == game_id:
+    with host.lock:
+        game = Games(host.home.store).get(game_id)
+        if host.deal.game == game_id:
             return
-        night.home.choose(game.rules)
-        first = Deal(Round.deal(night.home.rules, game.players), game_id)
-        night.begin(night.deals.last_of(game_id) or first)
-        if night.round.now.deadline:
-            night.commit(night.round.push(Clock("restart", at=time.time())))
+        host.home.choose(game.rules)
+        first = StoredRound(Round.deal(host.home.rules, game.players), game_id)
+        host.begin(host.deals.last_of(game_id) or first)
+        if host.round.state.deadline:
+            host.commit(host.round.push(Clock("restart", at=time.time())))
 
 
-def next_round(night: Evening, *, redeal: bool = False) -> None:
+def next_round(host: GameHost, *, redeal: bool = False) -> None:
     """After a misdeal, the same player starts."""
-    with night.lock:
-        played, rules = night.round, night.home.rules
-        if night.deal.game:
-            starter = (played.next_starter - redeal) % len(played.players)
-            night.begin(Deal(Round.deal(rules, played.players, starter), night.deal.game))
+    with host.lock:
+        round_, rules = host.round, host.home.rules
+        if host.deal.game:
+            starter = (round_.next_starter - redeal) % len(round_.players)
+            host.begin(StoredRound(Round.deal(rules, round_.players, starter), host.deal.game))
         else:
-            night.begin(Deal(unnamed(rules, len(played.players))))
+            host.begin(StoredRound(unnamed(rules, len(round_.players))))
 
 
-def leave_game(night: Evening) -> None:
+def leave_game(host: GameHost) -> None:
     """The game's round stays on disk, to be resumed."""
-    if night.deal.game:
-        night.home.remember("game", night.deal.game)
-    night.begin(Deal(unnamed(night.home.rules), scene=Scene(midway=True)))
+    if host.deal.game:
+        host.home.remember("game", host.deal.game)
+    host.begin(StoredRound(unnamed(host.home.rules), scene=Scene(midway=True)))
 
 
-def latest_game(night: Evening) -> Game | None:
+def latest_game(host: GameHost) -> Game | None:
     """The game that is being played, or else the one that was last put away."""
     with suppress(GoneError, StorageError):
-        return Games(night.home.store).get(night.deal.game or night.home.recall("game") or 0)
+        return Games(host.home.store).get(host.deal.game or host.home.recall("game") or 0)
     return None
 
 
-def forget_stale_round(night: Evening) -> None:
+def forget_stale_round(host: GameHost) -> None:
     """With no game set up, last week's table and rack would only be in the way."""
-    with night.lock:
-        if not night.deal.game and time.time() - night.deal.touched > _ANOTHER_DAY:
-            leave_game(night)
+    with host.lock:
+        if not host.deal.game and time.time() - host.deal.touched > _ANOTHER_DAY:
+            leave_game(host)
 
 
-def use_rules(night: Evening, rules: Rules) -> None:
+def use_rules(host: GameHost, rules: Rules) -> None:
     """House rules apply from now on. Another box is another game."""
-    with night.lock:
-        if rules.name != night.round.rules.name:
-            night.home.choose(rules)
-            return leave_game(night)
-        if rules.colours == night.round.rules.colours:  # new inks are there to mend the table
-            rules.check_box(night.round.now.table.tiles.elements())
-        if night.deal.game:
-            check_players(list(night.round.players), rules)
-            Games(night.home.store).change_rules(night.deal.game, rules)
-        night.home.choose(rules)
-        follow_rules(night)
+    with host.lock:
+        if rules.name != host.round.rules.name:
+            host.home.choose(rules)
+            return leave_game(host)
+        if rules.colours == host.round.rules.colours:  # new inks are there to mend the table
+            rules.check_box(host.round.state.table.tiles.elements())
+        if host.deal.game:
+            check_players(list(host.round.players), rules)
+            Games(host.home.store).change_rules(host.deal.game, rules)
+        host.home.choose(rules)
+        follow_rules(host)
 
 
-def follow_rules(night: Evening) -> None:
+def follow_rules(host: GameHost) -> None:
     """After the household's rules, or its profile, have changed."""
-    with night.lock:
-        if (rules := night.home.rules) != night.round.rules:
-            night.commit(night.round.push(RulesChanged(asdict(rules), at=time.time())))
-        night.announce()
+    with host.lock:
+        if (rules := host.home.rules) != host.round.rules:
+            host.commit(host.round.push(RulesChanged(asdict(rules), at=time.time())))
+        host.announce()

@@ -12,7 +12,7 @@ from rummyscan.solver.referee.tally import Leftover, Tally
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import Text, say, say_count
 from rummyscan.webui.evening import notices, racks, scorekeeper, screens
-from rummyscan.webui.evening.holder import Evening
+from rummyscan.webui.evening.holder import GameHost
 from rummyscan.webui.phones import Device
 
 # Each tile in doubt, and what else it may be. "?" is a tile that could not be read at all.
@@ -96,16 +96,16 @@ def _rack(tally: Tally, seat: int, doubts: Doubts) -> dict[str, Any] | None:
 
 
 @screens.part("tally")
-def of_the_round(night: Evening, device: Device) -> dict[str, Any] | None:
-    if not night.round.now.over:  # in gin, the others are still laying what they can
+def of_the_round(host: GameHost, device: Device) -> dict[str, Any] | None:
+    if not host.round.state.over:  # in gin, the others are still laying what they can
         return None
-    game = night.game
-    if not (tally := scorekeeper.current_tally(night, game)):
+    game = host.game
+    if not (tally := scorekeeper.current_tally(host, game)):
         return None
-    tally = replace(tally, players=notices.player_names(night.deal))
-    doubts = {seat: kept.unsure for seat, kept in night.scene.racks.items()}
-    answer = shown(_with_own_rack(night, device, tally, doubts), doubts)
-    saved = game and game.round_of(night.deal.id)
+    tally = replace(tally, players=notices.player_names(host.deal))
+    doubts = {seat: kept.unsure for seat, kept in host.scene.racks.items()}
+    answer = shown(_with_own_rack(host, device, tally, doubts), doubts)
+    saved = game and game.round_of(host.deal.id)
     if game and answer["scores"] and answer["scores"] != (saved and saved.scores):
         unsaved = say("This score is not saved yet; Next round will try again.")
         answer["problem"] = str(unsaved if saved else game.why_full or unsaved)
@@ -119,11 +119,11 @@ def of_the_round(night: Evening, device: Device) -> dict[str, Any] | None:
 
 
 def _with_own_rack(
-    night: Evening, device: Device, tally: Tally, doubts: Mapping[int, Doubts]
+    host: GameHost, device: Device, tally: Tally, doubts: Mapping[int, Doubts]
 ) -> Tally:
     """A kept rack that is not whole is a start for its own player, and is shown to nobody else."""
-    seat = racks.seat_of(night, device)
-    own = racks.rack_of(night, seat, device)
+    seat = racks.seat_of(host, device)
+    own = racks.rack_of(host, seat, device)
     if seat is None or not own or seat not in tally.missing or tally.racks[seat].tiles is not None:
         return tally
     # Even with the right count, it may lack a tile that was swapped.

@@ -12,8 +12,8 @@ import numpy as np
 
 from rummyscan.solver.game.tiles import Table
 from rummyscan.solver.referee.doubts import Doubt
-from rummyscan.solver.referee.following.observations import Look, Observation, TableChanged
-from rummyscan.solver.referee.turns import table_faults
+from rummyscan.solver.referee.following.observations import CameraReport, Observation, TableChanged
+from rummyscan.solver.referee.turn_faults import table_faults
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import say
 from rummyscan.vision.arrays import Picture
@@ -21,7 +21,7 @@ from rummyscan.vision.live.overlay import outlines_to_draw
 from rummyscan.vision.live.watcher import Watcher
 from rummyscan.vision.result import Tip
 from rummyscan.webui.evening import notices
-from rummyscan.webui.evening.holder import Evening
+from rummyscan.webui.evening.holder import GameHost
 from rummyscan.webui.live import edits
 from rummyscan.webui.live.hands_free import HandsFree
 from rummyscan.webui.storage.games import ConflictError
@@ -33,12 +33,12 @@ LONGEST_SETTLING = 10  # seconds
 class LiveCamera:
     """Take `lock` before the evening's, never after it."""
 
-    def __init__(self, night: Evening) -> None:
+    def __init__(self, host: GameHost) -> None:
         self.lock = threading.Condition()
-        self.watcher = Watcher(night.round.rules)
-        self.hands_free = HandsFree(night)
+        self.watcher = Watcher(host.round.rules)
+        self.hands_free = HandsFree(host)
         self.state: str | None = None  # that of the last frame, while frames are coming
-        self._night = night
+        self._host = host
         self._names: deque[str] = deque(maxlen=16)  # the last is the camera in use
         self._frames, self._at = 0, 0.0
         self._places: dict[str, Any] | None = None
@@ -63,20 +63,20 @@ class LiveCamera:
                 self._names.append(name)
                 self.watcher.start_afresh()
             if (now := time.time()) < self._at:  # the laptop's clock was put back
-                self.watcher = Watcher(self._night.round.rules)
+                self.watcher = Watcher(self._host.round.rules)
             self._at = now
-            self.watcher.use(self._night.round.rules, self._night.home.profile)
+            self.watcher.use(self._host.round.rules, self._host.home.profile)
             self._mark_play_area()
-            look = self.watcher.see(picture, now, angle)
+            report = self.watcher.see(picture, now, angle)
             self._places = outlines_to_draw(top) if (top := self.watcher.tabletop) else None
             if not self.state:
                 threading.Thread(target=self._notice_silence, daemon=True).start()
             self.state, self._advice = self.watcher.state, self.watcher.advice
             self._frames += 1
             self.lock.notify_all()
-            with self._night.lock:
-                if look:
-                    self._pass_on(look)
+            with self._host.lock:
+                if report:
+                    self._pass_on(report)
                 self._announce()
 
     def _mark_play_area(self) -> None:
@@ -86,28 +86,28 @@ class LiveCamera:
         elif corners and (marked is None or not np.array_equal(corners, marked)):
             self.watcher.mark_play_area(np.array(corners))
 
-    def _pass_on(self, look: Look) -> None:
-        night = self._night
-        if self._rewrite and not self._rewrite.holds_for(look):
+    def _pass_on(self, report: CameraReport) -> None:
+        host = self._host
+        if self._rewrite and not self._rewrite.holds_for(report):
             self._rewrite = None
-        look = self._rewrite.applied(look) if self._rewrite else look
-        look, self._told = replace(look, settled=(*look.settled, *self._told)), []
-        is_strange = look.table.tiles - night.round.now.table.tiles and table_faults(
-            look.table, night.round.rules
+        report = self._rewrite.applied(report) if self._rewrite else report
+        report, self._told = replace(report, settled=(*report.settled, *self._told)), []
+        is_strange = report.table.tiles - host.round.state.table.tiles and table_faults(
+            report.table, host.round.rules
         )
-        self._is_shared = not is_strange or night.round.could_lead_to(look.table)
+        self._is_shared = not is_strange or host.round.could_lead_to(report.table)
         if self._is_shared:
-            night.show(look.table, look.doubts)
+            host.show(report.table, report.doubts)
         else:  # it may be a rack, so the referee is to say nothing of it
-            look = replace(look, recent=tuple(map(_unclear, look.recent)), clear=False)
-        self.hands_free.see(look, self.watcher.held_hand)
+            report = replace(report, recent=tuple(map(_unclear, report.recent)), clear=False)
+        self.hands_free.see(report, self.watcher.held_hand)
 
     def _notice_silence(self) -> None:
         with self.lock:
             while self._next_frame(GONE_AFTER):
                 pass
             self.state = None
-            with self._night.lock:
+            with self._host.lock:
                 self._announce()
 
     def _next_frame(self, seconds: float) -> bool:
@@ -117,7 +117,7 @@ class LiveCamera:
     def _announce(self) -> None:
         if (shown := self.for_screens()) != self._announced:
             self._announced = shown
-            self._night.announce()
+            self._host.announce()
 
     def settle(self) -> None:
         """Two frames, since the first may have been taken before the tap."""
@@ -164,7 +164,7 @@ class LiveCamera:
         if not self._frames:
             return None
         following, live = self.hands_free, self.state is not None
-        remark, names = following.nobodys_remark, notices.player_names(self._night.deal)
+        remark, names = following.nobodys_remark, notices.player_names(self._host.deal)
         return {
             "live": live,
             "advice": [tip.message for tip in self._advice[:1]] if live else [],

@@ -9,7 +9,7 @@ import msgspec
 from rummyscan.solver.game.notation import parse_table
 from rummyscan.solver.game.tiles import Row, Table
 from rummyscan.solver.referee.doubts import Doubt
-from rummyscan.solver.referee.following.observations import Look, Observation, TableChanged
+from rummyscan.solver.referee.following.observations import CameraReport, Observation, TableChanged
 from rummyscan.vision.live.watcher import Watcher
 
 
@@ -21,13 +21,15 @@ class Rewrite:
     meant: tuple[Row, ...]
     at: float
 
-    def holds_for(self, look: Look) -> bool:
-        return self.read <= Counter(look.table)
+    def holds_for(self, report: CameraReport) -> bool:
+        return self.read <= Counter(report.table)
 
-    def applied(self, look: Look) -> Look:
-        table, doubts = self._rewritten(look.table, look.doubts)
-        settled, recent = (tuple(map(self._observed, told)) for told in (look.settled, look.recent))
-        return replace(look, table=table, doubts=doubts, settled=settled, recent=recent)
+    def applied(self, report: CameraReport) -> CameraReport:
+        table, doubts = self._rewritten(report.table, report.doubts)
+        settled, recent = (
+            tuple(map(self._observed, told)) for told in (report.settled, report.recent)
+        )
+        return replace(report, table=table, doubts=doubts, settled=settled, recent=recent)
 
     def _observed(self, seen: Observation) -> Observation:
         if not isinstance(seen, TableChanged) or seen.at <= self.at:

@@ -1,4 +1,4 @@
-"""Feed the evening's round from the camera's looks. Call these with the evening's lock."""
+"""Feed the evening's round from the camera's reports. Call these with the evening's lock."""
 
 import time
 from contextlib import suppress
@@ -8,15 +8,15 @@ import msgspec
 from rummyscan.solver.game.sets import is_set
 from rummyscan.solver.referee.events import Clock
 from rummyscan.solver.referee.following.calls import Call
-from rummyscan.solver.referee.following.observations import Look
+from rummyscan.solver.referee.following.observations import CameraReport
 from rummyscan.solver.referee.following.referee import Referee
 from rummyscan.solver.referee.round import Round
-from rummyscan.solver.referee.turns import table_faults
+from rummyscan.solver.referee.turn_faults import table_faults
 from rummyscan.solver.text.errors import InputError
 from rummyscan.webui.evening import refereeing, rounds
-from rummyscan.webui.evening.holder import Evening
+from rummyscan.webui.evening.holder import GameHost
 from rummyscan.webui.live.seating import Seating
-from rummyscan.webui.storage.scene import Said
+from rummyscan.webui.storage.scene import OpenVerdict
 
 _NOTE_THE_TIME_EVERY = 3  # seconds, so that a restart knows how long the camera was gone
 
@@ -24,52 +24,52 @@ _NOTE_THE_TIME_EVERY = 3  # seconds, so that a restart knows how long the camera
 class HandsFree:
     """The referee of the current round, and the settings that it follows."""
 
-    def __init__(self, night: Evening) -> None:
-        self._night = night
-        self.seating = Seating(night.home)
+    def __init__(self, host: GameHost) -> None:
+        self._host = host
+        self.seating = Seating(host.home)
         self._referee: Referee | None = None
         self._deadline_met: float | None = None
         self._lapses = 0  # turns in a row that the clock has closed
 
     @property
     def is_on(self) -> bool:
-        wanted = self._night.home.recall("hands_free") is not False
-        return wanted and not self._night.round.rules.is_gin
+        wanted = self._host.home.recall("hands_free") is not False
+        return wanted and not self._host.round.rules.is_gin
 
     @property
     def is_quiet(self) -> bool:
         """Whether remarks wait until the turn ends."""
-        return bool(self._night.home.recall("quiet"))
+        return bool(self._host.home.recall("quiet"))
 
     def switch(self, *, on: bool | None, quiet: bool | None) -> None:
         if quiet is not None:
-            self._night.home.remember("quiet", quiet)
+            self._host.home.remember("quiet", quiet)
         if on is not None:
-            self._night.home.remember("hands_free", on)
+            self._host.home.remember("hands_free", on)
             self._referee = None
-            self._night.commit(notes=None)
+            self._host.commit(notes=None)
 
     @property
     def hours(self) -> list[float | None]:
-        return self.seating.hours(self._night.round.players)
+        return self.seating.hours(self._host.round.players)
 
     @property
     def calling(self) -> int | None:
         """Who is asked to hold a hand in. Once play begins, seats are learnt from the plays."""
-        now, hours = self._night.round.now, self.hours
-        wanted = self.seating.asked_for or not (now.turns or now.table or self._night.lying)
+        now, hours = self._host.round.state, self.hours
+        wanted = self.seating.asked_for or not (now.turns or now.table or self._host.lying)
         return hours.index(None) if self.is_on and wanted and None in hours else None
 
     @property
     def _current(self) -> Referee | None:
         referee = self._referee
-        return referee if referee and referee.round.start is self._night.round.start else None
+        return referee if referee and referee.round.start is self._host.round.start else None
 
     @property
     def _up_to_date(self) -> Referee | None:
-        """The referee, unless somebody has tapped since its last look."""
+        """The referee, unless somebody has tapped since its last report."""
         referee = self._current
-        return referee if referee and referee.round.revision == self._night.round.revision else None
+        return referee if referee and referee.round.revision == self._host.round.revision else None
 
     @property
     def asks_who(self) -> bool:
@@ -87,76 +87,79 @@ class HandsFree:
         remark = referee.remark if (referee := self._up_to_date) else None
         return remark if remark and remark.seat is None else None
 
-    def see(self, look: Look, held_hand: float | None) -> None:
-        night, hours = self._night, self.hours
-        if look.turned:
-            self.seating.turn(night.round.players, look.turned)
-        if night.round.now.over and not night.deal.game and not look.table:
-            rounds.next_round(night)
-        if refereeing.is_joining(night) and not look.table:
-            night.commit(midway=False)
+    def see(self, report: CameraReport, held_hand: float | None) -> None:
+        host, hours = self._host, self.hours
+        if report.turned:
+            self.seating.turn(host.round.players, report.turned)
+        if host.round.state.over and not host.deal.game and not report.table:
+            rounds.next_round(host)
+        if refereeing.is_joining(host) and not report.table:
+            host.commit(midway=False)
         if not self.is_on:
-            return self._tap_for_the_players(look)
+            return self._tap_for_the_players(report)
         if held_hand is not None and (seat := self.calling) is not None:
-            self.seating.seat(night.round.players, seat, held_hand)
+            self.seating.seat(host.round.players, seat, held_hand)
             hours = self.hours
-        if not self._current and self._is_being_cleared(look):
+        if not self._current and self._is_being_cleared(report):
             return None
         self._referee = referee = self._current or Referee(
-            night.round, hours, night.scene.notes, knows_starter=False
+            host.round, hours, host.scene.notes, knows_starter=False
         )
         referee.hours, referee.quiet = hours, self.is_quiet
-        return self._commit(referee, *referee.see(night.round, look))
+        return self._commit(referee, *referee.see(host.round, report))
 
     def answer(self, seat: int) -> None:
         if referee := self._up_to_date:
-            self._commit(referee, *referee.answer(self._night.round, seat, time.time()))
+            self._commit(referee, *referee.answer(self._host.round, seat, time.time()))
 
-    def _is_being_cleared(self, look: Look) -> bool:
+    def _is_being_cleared(self, report: CameraReport) -> bool:
         """The next round is dealt on the screen while the last one still lies on the table."""
-        if not self._referee or self._night.round.now.earlier or self._night.scene.midway:
+        if not self._referee or self._host.round.state.earlier or self._host.scene.midway:
             return False
-        old, rules = self._referee.round.now.table, self._night.round.rules
-        sets = [row for row in look.table if is_set(row, rules)]
-        return bool(look.table) and all(any(set(row) <= set(was) for was in old) for row in sets)
+        old, rules = self._referee.round.state.table, self._host.round.rules
+        sets = [row for row in report.table if is_set(row, rules)]
+        return bool(report.table) and all(any(set(row) <= set(was) for was in old) for row in sets)
 
     def _commit(self, referee: Referee, later: Round, calls: list[Call]) -> None:
-        night, notes, kept = self._night, referee.notes, self._night.scene.notes
+        host, notes, kept = self._host, referee.notes, self._host.scene.notes
         is_news = not kept or msgspec.structs.replace(kept, at=notes.at) != notes
-        is_due = kept and abs(notes.at - kept.at) > _NOTE_THE_TIME_EVERY and not later.now.over
-        if later is not night.round or is_news or is_due:
-            night.commit(later, notes=notes)
+        is_due = kept and abs(notes.at - kept.at) > _NOTE_THE_TIME_EVERY and not later.state.over
+        if later is not host.round or is_news or is_due:
+            host.commit(later, notes=notes)
         if referee.hours != self.hours:
             self.seating.keep(later.players, referee.hours)
-        remark, said = referee.remark, night.scene.said
+        remark, said = referee.remark, host.scene.said
         if remark and remark.seat is not None:
             table = str(remark.table)
             if not said or any(call.event == "remark" for call in calls):
-                night.tell(Said("remark", remark.seat, table))
+                host.tell(OpenVerdict("remark", remark.seat, table))
             elif said.kind == "remark" and said.table != table:
-                night.commit(said=msgspec.structs.replace(said, table=table))
+                host.commit(said=msgspec.structs.replace(said, table=table))
         elif said and said.kind == "remark":
-            night.commit(said=None)
+            host.commit(said=None)
 
-    def _tap_for_the_players(self, look: Look) -> None:
+    def _tap_for_the_players(self, report: CameraReport) -> None:
         """With hands-free off, the camera still gives the first table, and the clock still runs."""
-        night = self._night
-        if not refereeing.is_joining(night):
-            self._keep_time(look)
-        elif look.clear and not table_faults(look.table, night.round.rules):
+        host = self._host
+        if not refereeing.is_joining(host):
+            self._keep_time(report)
+        elif report.clear and not table_faults(report.table, host.round.rules):
             with suppress(InputError):
-                night.commit(night.round.joined_at(look.table, look.at))
+                host.commit(host.round.joined_at(report.table, report.at))
 
-    def _keep_time(self, look: Look) -> None:
+    def _keep_time(self, report: CameraReport) -> None:
         """The clock presses Done once, as soon as no hand is at work on the table."""
-        night, now = self._night, self._night.round.now
-        if not (night.round.is_late(look.at) and look.clear) or now.deadline == self._deadline_met:
+        host, now = self._host, self._host.round.state
+        if (
+            not (host.round.is_late(report.at) and report.clear)
+            or now.deadline == self._deadline_met
+        ):
             return
         self._deadline_met = now.deadline
         with suppress(InputError):
-            refereeing.done(night)
-        turns = night.round.now.turns
+            refereeing.done(host)
+        turns = host.round.state.turns
         self._lapses = self._lapses + 1 if turns and not turns[-1].laid else 0
         if self._lapses >= len(now.seats):  # everybody has left the table
             self._lapses = 0
-            night.commit(night.round.push(Clock("pause", at=look.at)))
+            host.commit(host.round.push(Clock("pause", at=report.at)))

@@ -21,7 +21,7 @@ _EVENT: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
 
 @dataclass(frozen=True)
-class Deal:
+class StoredRound:
     """One round, and its place in the evening."""
 
     round: Round
@@ -38,7 +38,7 @@ class Deal:
     @cached_property
     def lying(self) -> Table:
         """The table as it was last seen, legal or not."""
-        return self.round.now.table if self.scene.table is None else parse_table(self.scene.table)
+        return self.round.state.table if self.scene.table is None else parse_table(self.scene.table)
 
 
 class _Start(msgspec.Struct):
@@ -52,21 +52,21 @@ class Deals:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def get(self, deal: int) -> Deal | None:
+    def get(self, deal: int) -> StoredRound | None:
         return self._find("WHERE id = ?", deal)
 
-    def current(self) -> Deal | None:
+    def current(self) -> StoredRound | None:
         return self._find("ORDER BY revision_offset DESC")
 
-    def last_of(self, game: int) -> Deal | None:
+    def last_of(self, game: int) -> StoredRound | None:
         return self._find("WHERE game = ? ORDER BY id DESC", game)
 
-    def _find(self, clause: str, *values: int) -> Deal | None:
+    def _find(self, clause: str, *values: int) -> StoredRound | None:
         with self._store.transaction() as database:
             row = database.execute(f"SELECT * FROM deals {clause} LIMIT 1", values).fetchone()
             return row and _load(database, row)
 
-    def save(self, deal: Deal) -> Deal:
+    def save(self, deal: StoredRound) -> StoredRound:
         """Events are only ever added, so those already on disk are left alone."""
         with self._store.transaction(write=True, thoroughly=False) as database:
             deal = replace(deal, id=deal.id or _insert(database, deal), touched=time.time())
@@ -86,7 +86,7 @@ def _text(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _insert(database: sqlite3.Connection, deal: Deal) -> int | None:
+def _insert(database: sqlite3.Connection, deal: StoredRound) -> int | None:
     database.execute(
         "DELETE FROM deals WHERE id IN "
         "(SELECT id FROM deals WHERE game IS NULL ORDER BY id DESC LIMIT -1 OFFSET ?)",
@@ -98,7 +98,7 @@ def _insert(database: sqlite3.Connection, deal: Deal) -> int | None:
     return database.execute(insert, (deal.game, _text(dealt))).lastrowid
 
 
-def _load(database: sqlite3.Connection, row: sqlite3.Row) -> Deal:
+def _load(database: sqlite3.Connection, row: sqlite3.Row) -> StoredRound:
     start = msgspec.json.decode(row["start"], type=_Start)
     rules = msgspec.convert(start.rules, Rules)
     dealt = Round.deal(rules, start.players, start.starter, timed=start.timed)
@@ -106,8 +106,10 @@ def _load(database: sqlite3.Connection, row: sqlite3.Row) -> Deal:
         "SELECT event FROM events WHERE deal = ? ORDER BY number", (row["id"],)
     )
     try:
-        played = dealt.replay(_EVENT.decode(event) for (event,) in events)
+        round_ = dealt.replay(_EVENT.decode(event) for (event,) in events)
     except (InputError, LookupError, TypeError) as error:
         raise sqlite3.DatabaseError from error
     scene = msgspec.json.decode(row["scene"], type=Scene)
-    return Deal(played, row["game"], row["revision_offset"], scene, row["id"], row["touched"])
+    return StoredRound(
+        round_, row["game"], row["revision_offset"], scene, row["id"], row["touched"]
+    )

@@ -38,7 +38,7 @@ class FullError(InputError):
 
 
 @dataclass(frozen=True)
-class Round:
+class ScoreLine:
     id: int
     key: str
     entry: dict[str, Any]
@@ -60,13 +60,13 @@ class Game:
     players: list[str]
     rules: Rules
     target: int
-    rounds: list[Round]
+    rounds: list[ScoreLine]
 
     @property
     def running_totals(self) -> list[list[int]]:
         """For each player: 0, then their total after each round."""
         seats = range(len(self.players))
-        return [[0, *accumulate(played.scores[i] for played in self.rounds)] for i in seats]
+        return [[0, *accumulate(line.scores[i] for line in self.rounds)] for i in seats]
 
     @property
     def totals(self) -> list[int]:
@@ -79,7 +79,7 @@ class Game:
     @property
     def played(self) -> int:
         """How many rounds there have been, not counting adjustments."""
-        return sum(not played.is_adjustment for played in self.rounds)
+        return sum(not line.is_adjustment for line in self.rounds)
 
     @property
     def why_full(self) -> Text | None:
@@ -89,34 +89,36 @@ class Game:
         return say("A game holds {most} rounds; start another.", most=MOST_ROUNDS)
 
     @property
-    def labelled_rounds(self) -> list[tuple[Text, Round]]:
-        numbers = accumulate(int(not played.is_adjustment) for played in self.rounds)
+    def labelled_rounds(self) -> list[tuple[Text, ScoreLine]]:
+        numbers = accumulate(int(not line.is_adjustment) for line in self.rounds)
         return [
             (say("Adjustment") if r.is_adjustment else say("Round {number}", number=number), r)
             for number, r in zip(numbers, self.rounds, strict=True)
         ]
 
-    def round(self, round_id: int) -> Round:
-        for played in self.rounds:
-            if played.id == round_id:
-                return played
+    def round(self, round_id: int) -> ScoreLine:
+        for line in self.rounds:
+            if line.id == round_id:
+                return line
         raise GoneError(say("That round has been undone; add it again."))
 
-    def round_of(self, deal: int | None) -> Round | None:
+    def round_of(self, deal: int | None) -> ScoreLine | None:
         """The score of a round that was followed."""
-        return next((played for played in self.rounds if deal and played.deal == deal), None)
+        return next((line for line in self.rounds if deal and line.deal == deal), None)
 
-    def rules_for(self, played: Round | None, racks: Iterable[str] = ()) -> Rules:
+    def rules_for(self, line: ScoreLine | None, racks: Iterable[str] = ()) -> Rules:
         """A round keeps the rules that first scored it. Inks score nothing, so today's will do."""
-        if not played:
+        if not line:
             return self.rules
         inks = {tile.ink for rack in racks for tile in parse_tiles(rack)}
-        fits = inks <= {*played.rules.inks, None}
-        return played.rules if fits else replace(played.rules, colours=self.rules.colours)
+        fits = inks <= {*line.rules.inks, None}
+        return line.rules if fits else replace(line.rules, colours=self.rules.colours)
 
-    def scored(self, entry: Entry, played: Round | None = None) -> tuple[dict[str, Any], list[int]]:
+    def scored(
+        self, entry: Entry, line: ScoreLine | None = None
+    ) -> tuple[dict[str, Any], list[int]]:
         """An entry as it is stored, and each seat's points; in the place of `played`, if given."""
-        stored, score = entry.scored(self.players, self.rules_for(played, entry.racks or ()))
+        stored, score = entry.scored(self.players, self.rules_for(line, entry.racks or ()))
         return stored, [score.scores[name] for name in self.players]
 
 
@@ -167,7 +169,7 @@ class Games:
         with self._store.transaction(write=True) as database:
             game = _load(database, game_id)
             # Sent again, perhaps corrected, because the first answer never arrived.
-            if first := next((played for played in game.rounds if played.key == key), None):
+            if first := next((line for line in game.rounds if line.key == key), None):
                 _change(database, game, first, entry, may=not first.edits)
                 return False
             if after is not None and after < game.played:
@@ -185,16 +187,16 @@ class Games:
         """`was` is the stored entry that the editor began from."""
         with self._store.transaction(write=True) as database:
             game = _load(database, game_id)
-            played = game.round(round_id)
-            _change(database, game, played, entry, may=was in (None, played.entry))
+            line = game.round(round_id)
+            _change(database, game, line, entry, may=was in (None, line.entry))
             database.execute("UPDATE rounds SET version = version + 1 WHERE id = ?", (round_id,))
 
     def score_deal(self, game_id: int, deal: int, entry: Entry, rules: Rules) -> None:
         """A followed round has one line, however often it is scored."""
         with self._store.transaction(write=True) as database:
             game = replace(_load(database, game_id), rules=rules)
-            if played := game.round_of(deal):
-                _change(database, game, played, entry, may=True)
+            if line := game.round_of(deal):
+                _change(database, game, line, entry, may=True)
             else:
                 _insert(database, game, entry, secrets.token_hex(16), deal)
 
@@ -215,17 +217,17 @@ def _insert(
 
 
 def _change(
-    database: sqlite3.Connection, game: Game, played: Round, entry: Entry, *, may: bool
+    database: sqlite3.Connection, game: Game, line: ScoreLine, entry: Entry, *, may: bool
 ) -> None:
-    stored, scores = game.scored(entry, played)
-    if stored == played.entry:
+    stored, scores = game.scored(entry, line)
+    if stored == line.entry:
         return
     if not may:
         raise ConflictError(
             say("Someone has corrected this round meanwhile. That was kept; look at it again.")
         )
     change = "UPDATE rounds SET entry = ?, scores = ? WHERE id = ?"
-    database.execute(change, (json.dumps(stored), json.dumps(scores), played.id))
+    database.execute(change, (json.dumps(stored), json.dumps(scores), line.id))
 
 
 @lru_cache
@@ -238,7 +240,7 @@ def _load(database: sqlite3.Connection, game: int) -> Game:
     if row is None:
         raise GoneError(say("That game is not here any more; choose another under Scores."))
     rounds = [
-        Round(
+        ScoreLine(
             each["id"],
             each["key"],
             json.loads(each["entry"]),

@@ -39,7 +39,7 @@ def doubts_in(table: Table, unsure: tuple[Unsure, ...], part: Part) -> list[Doub
     ]
 
 
-class Said(Struct, frozen=True):
+class OpenVerdict(Struct, frozen=True):
     """A verdict that did not close the turn. With no seat, it is on the table alone."""
 
     kind: Literal["faults", "remark", "unsure", "untouched", "sound", "retry", "missing", "crowded"]
@@ -49,7 +49,7 @@ class Said(Struct, frozen=True):
     asking: tuple[Unsure, ...] = ()
 
 
-class Keeping(Struct, frozen=True):
+class RackAccess(Struct, frozen=True):
     """The device that may see a seat's rack, and its unsure tiles with their other readings."""
 
     device: str
@@ -62,9 +62,9 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     table: str | None = None  # as it lies, where that may differ from the last legal one
     unsure: tuple[Unsure, ...] = ()
     accepted: tuple[Unsure, ...] = ()  # in the last legal table
-    said: Said | None = None
+    said: OpenVerdict | None = None
     photographed: bool = False  # so it may have lost a tile
-    racks: dict[int, Keeping] = {}
+    racks: dict[int, RackAccess] = {}
     discard: str | None = None  # on offer, in gin
     took_discard: bool = False
     notes: Notes | None = None  # the hands-free referee's

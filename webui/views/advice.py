@@ -16,7 +16,7 @@ from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import say, worded
 from rummyscan.webui import guard
 from rummyscan.webui.evening import racks, refereeing
-from rummyscan.webui.evening.holder import Evening, evening
+from rummyscan.webui.evening.holder import GameHost, evening
 from rummyscan.webui.requests import read
 from rummyscan.webui.views.player import my_seat
 from rummyscan.webui.views.scans import rules_in_force
@@ -24,8 +24,8 @@ from rummyscan.webui.views.scans import rules_in_force
 routes = Blueprint("advice", __name__)
 
 
-def _own_rack(night: Evening, seat: int) -> Row:
-    if (rack := racks.rack_of(night, seat, guard.device())) is None:
+def _own_rack(host: GameHost, seat: int) -> Row:
+    if (rack := racks.rack_of(host, seat, guard.device())) is None:
         raise InputError(say("Show the rack first."))
     return rack
 
@@ -51,9 +51,9 @@ class _Wishes(Struct):
     discard: str | None = None
 
 
-def _rivals(night: Evening, seat: int) -> Rivals:
+def _rivals(host: GameHost, seat: int) -> Rivals:
     """With no set-up, nobody tells the round what the others do."""
-    return Rivals() if racks.is_alone(night) else Rivals.of(night.round, seat)
+    return Rivals() if racks.is_alone(host) else Rivals.of(host.round, seat)
 
 
 def _on_offer(asked: _Wishes, position: Position) -> Tile | None:
@@ -65,14 +65,14 @@ def _on_offer(asked: _Wishes, position: Position) -> Tile | None:
 
 @routes.post("/page/advice")
 def best_play() -> ResponseReturnValue:
-    night, asked = evening(), read(_Wishes)
-    with night.lock:
-        played, number = night.round, my_seat(night)
-        rack, rules = _own_rack(night, number), played.rules
-        seat = racks.own_seat(night, number, guard.device())
+    host, asked = evening(), read(_Wishes)
+    with host.lock:
+        round_, number = host.round, my_seat(host)
+        rack, rules = _own_rack(host, number), round_.rules
+        seat = racks.own_seat(host, number, guard.device())
         assert seat  # or there would be no rack
-        table, rivals = racks.table_for(night, number, rack), _rivals(night, number)
-        opening = racks.must_open(night, number)
+        table, rivals = racks.table_for(host, number, rack), _rivals(host, number)
+        opening = racks.must_open(host, number)
     position = Position(table, rack, rules, opening)
     advice = advise(
         position,
@@ -95,21 +95,21 @@ class _Hint(_Wishes):
 
 @routes.post("/page/hints")
 def hints() -> ResponseReturnValue:
-    night, asked = evening(), read(_Hint)
-    with night.lock:
-        played = night.round
-        seat = my_seat(night) if asked.own else played.now.current
-        lying, rules, opening = night.lying, played.rules, racks.must_open(night, seat)
-        new = racks.new_tiles(night) if seat == played.now.current else ()
+    host, asked = evening(), read(_Hint)
+    with host.lock:
+        round_ = host.round
+        seat = my_seat(host) if asked.own else round_.state.current
+        lying, rules, opening = host.lying, round_.rules, racks.must_open(host, seat)
+        new = racks.new_tiles(host) if seat == round_.state.current else ()
         rest = (
-            without(_own_rack(night, seat), new) if asked.rack is None else parse_tiles(asked.rack)
+            without(_own_rack(host, seat), new) if asked.rack is None else parse_tiles(asked.rack)
         )
-        sound_so_far = new and not opening and not played.attempt(lying).faults()
-        if sound_so_far or (refereeing.is_joining(night) and lying):
+        sound_so_far = new and not opening and not round_.attempt(lying).faults()
+        if sound_so_far or (refereeing.is_joining(host) and lying):
             position = Position(lying, rest, rules, False)
         else:
             whole = (*rest, *new)
-            position = Position(racks.table_for(night, seat, whole), whole, rules, opening)
+            position = Position(racks.table_for(host, seat, whole), whole, rules, opening)
     advice = advise(position, discard=_on_offer(asked, position))
     return {"ladder": [hint.to_json() for hint in advice.ladder], "from": str(position.table)}
 

@@ -75,14 +75,14 @@ def use_for_this_game() -> ResponseReturnValue:
 
 def _keep(profile: Profile | None) -> None:
     """A game that is being played takes the box's inks from now on."""
-    night, home = evening(), household()
-    with night.lock:
+    host, home = evening(), household()
+    with host.lock:
         home.profiles.save(profile)
         if profile and home.rules.name in profile.games and not home.profile:
             home.choose(profile.fit(home.rules))  # other inks had been chosen for it
-        if night.deal.game:
-            Games(home.store).change_rules(night.deal.game, home.rules)
-        rounds.follow_rules(night)
+        if host.deal.game:
+            Games(home.store).change_rules(host.deal.game, home.rules)
+        rounds.follow_rules(host)
 
 
 def _saved() -> Profile:

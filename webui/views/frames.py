@@ -16,7 +16,7 @@ from rummyscan.vision.live.framing import wanted_width
 from rummyscan.vision.live.overlay import is_a_play_area
 from rummyscan.webui import guard
 from rummyscan.webui.evening import screens
-from rummyscan.webui.evening.holder import Evening, evening
+from rummyscan.webui.evening.holder import GameHost, evening
 from rummyscan.webui.household import household
 from rummyscan.webui.live.camera import LiveCamera
 from rummyscan.webui.live.named import NamedCameras, at_size, released_state
@@ -38,9 +38,9 @@ _Corner = tuple[_Share, _Share]
 
 @routes.record_once
 def _set_up(state: BlueprintSetupState) -> None:
-    night = state.app.extensions["evening"]
-    night.camera = LiveCamera(night)
-    state.app.extensions |= {"camera": night.camera, "named cameras": NamedCameras()}
+    host = state.app.extensions["evening"]
+    host.camera = LiveCamera(host)
+    state.app.extensions |= {"camera": host.camera, "named cameras": NamedCameras()}
 
 
 def live_camera() -> LiveCamera:
@@ -54,7 +54,7 @@ def named_cameras() -> NamedCameras:
 
 
 @screens.part("camera")
-def _for_screens(night: Evening, device: Device) -> dict[str, Any] | None:
+def _for_screens(host: GameHost, device: Device) -> dict[str, Any] | None:
     return live_camera().for_screens()
 
 
@@ -98,16 +98,16 @@ class _Switch(Command):
 
 @routes.post("/page/hands-free")
 @command(_Switch)
-def switch(night: Evening, asked: _Switch) -> None:
+def switch(host: GameHost, asked: _Switch) -> None:
     live_camera().hands_free.switch(on=asked.on, quiet=asked.quiet)
-    night.announce()
+    host.announce()
 
 
 @routes.post("/page/hands-free/played")
 @command(SeatCommand)
-def who_played(night: Evening, asked: SeatCommand) -> None:
-    live_camera().hands_free.answer(night.round.check_seat(asked.seat))
-    night.announce()
+def who_played(host: GameHost, asked: SeatCommand) -> None:
+    live_camera().hands_free.answer(host.round.check_seat(asked.seat))
+    host.announce()
 
 
 class _Side(SeatCommand):
@@ -116,18 +116,18 @@ class _Side(SeatCommand):
 
 @routes.post("/page/hands-free/side")
 @command(_Side)
-def take_side(night: Evening, asked: _Side) -> None:
-    seat = night.round.check_seat(asked.seat)
-    if not live_camera().hands_free.seating.seat(night.round.players, seat, asked.hour):
+def take_side(host: GameHost, asked: _Side) -> None:
+    seat = host.round.check_seat(asked.seat)
+    if not live_camera().hands_free.seating.seat(host.round.players, seat, asked.hour):
         raise InputError(say("Somebody sits there already; tap a little further round."))
-    night.announce()
+    host.announce()
 
 
 @routes.post("/page/hands-free/sides")
 @command(Command)
-def set_sides_again(night: Evening, _: Command) -> None:
-    live_camera().hands_free.seating.start_again(night.round.players)
-    night.announce()
+def set_sides_again(host: GameHost, _: Command) -> None:
+    live_camera().hands_free.seating.start_again(host.round.players)
+    host.announce()
 
 
 class _Area(Struct):
@@ -137,13 +137,13 @@ class _Area(Struct):
 @routes.post("/page/hands-free/area")
 def mark_play_area() -> ResponseReturnValue:
     """It is no part of a turn, so it needs no revision. With no corners, it is learnt again."""
-    corners, night = read(_Area).corners, evening()
+    corners, host = read(_Area).corners, evening()
     if corners and not is_a_play_area(corners):
         raise InputError(say("That area has no room for tiles; drag its corners further apart."))
-    with night.lock:
+    with host.lock:
         live_camera().hands_free.seating.mark_play_area(corners)
-        night.announce()
-        return screens.screen(night, guard.device())
+        host.announce()
+        return screens.screen(host, guard.device())
 
 
 @routes.post("/api/frames/<camera>")

@@ -13,7 +13,7 @@ from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import say
 from rummyscan.webui import guard
 from rummyscan.webui.evening import racks, refereeing, rounds, screens
-from rummyscan.webui.evening.holder import Evening, evening, moved_on
+from rummyscan.webui.evening.holder import GameHost, evening, moved_on
 from rummyscan.webui.phones import phones
 from rummyscan.webui.requests import read
 from rummyscan.webui.storage.scene import Unsure, doubts_in
@@ -37,19 +37,19 @@ def join_page() -> str:
     return render_template("join.html")
 
 
-def my_seat(night: Evening) -> int:
-    if (seat := racks.seat_of(night, guard.device())) is None:
+def my_seat(host: GameHost) -> int:
+    if (seat := racks.seat_of(host, guard.device())) is None:
         raise InputError(say("Choose your seat first."))
     return seat
 
 
 @routes.post("/page/seat")
 @command(SeatCommand)
-def sit(night: Evening, asked: SeatCommand) -> None:
-    night.round.check_seat(asked.seat)
-    me, name = guard.device(), night.round.players[asked.seat]
+def sit(host: GameHost, asked: SeatCommand) -> None:
+    host.round.check_seat(asked.seat)
+    me, name = guard.device(), host.round.players[asked.seat]
     if guard.from_this_machine():
-        racks.sit_at_laptop(night, me, name)
+        racks.sit_at_laptop(host, me, name)
     else:
         phones().join(me.token, name)
 
@@ -64,14 +64,14 @@ class _Rack(Struct):
 
 @routes.put("/page/rack")
 def show_rack() -> ResponseReturnValue:
-    night, asked = evening(), read(_Rack)
+    host, asked = evening(), read(_Rack)
     rack = None if asked.rack is None else parse_tiles(asked.rack)
     doubts = doubts_in(Table([rack or ()]), asked.unsure, "rack")
-    with night.lock:
-        if asked.deal not in (None, night.deal.id):
+    with host.lock:
+        if asked.deal not in (None, host.deal.id):
             raise moved_on()
-        racks.show_rack(night, my_seat(night), guard.device(), rack, doubts)
-        return screens.screen(night, guard.device())
+        racks.show_rack(host, my_seat(host), guard.device(), rack, doubts)
+        return screens.screen(host, guard.device())
 
 
 class _Named(Struct):
@@ -83,16 +83,16 @@ class _Named(Struct):
 
 @routes.post("/page/rack/tile")
 def name_tile() -> ResponseReturnValue:
-    night, asked = evening(), read(_Named)
+    host, asked = evening(), read(_Named)
     drew, gave = (text and str(parse_tile(text)) for text in (asked.drew, asked.gave))
-    with night.lock:
-        seat = my_seat(night)
-        rack = racks.rack_of(night, seat, guard.device())
+    with host.lock:
+        seat = my_seat(host)
+        rack = racks.rack_of(host, seat, guard.device())
         if rack is None or len(rack) != asked.held:
             raise moved_on()
         change = RackChanged(seat, drew, gave, at=time.time())
-        racks.name_tile(night, change, took_discard=asked.took_discard)
-        return screens.screen(night, guard.device())
+        racks.name_tile(host, change, took_discard=asked.took_discard)
+        return screens.screen(host, guard.device())
 
 
 class _Lay(Command):
@@ -101,32 +101,32 @@ class _Lay(Command):
 
 @routes.post("/page/lay")
 @command(_Lay)
-def lay(night: Evening, asked: _Lay) -> None:
-    racks.lay(night, my_seat(night), parse_table(asked.table))
+def lay(host: GameHost, asked: _Lay) -> None:
+    racks.lay(host, my_seat(host), parse_table(asked.table))
 
 
 @routes.post("/page/pass")
 @command(Command, settled=True)
-def pass_turn(night: Evening, _: Command) -> None:
-    refereeing.drew(night, racks.on_turn(night, my_seat(night)))
+def pass_turn(host: GameHost, _: Command) -> None:
+    refereeing.drew(host, racks.on_turn(host, my_seat(host)))
 
 
 @routes.post("/page/laid")
 @command(Command, settled=True)
-def laid(night: Evening, _: Command) -> None:
+def laid(host: GameHost, _: Command) -> None:
     """The new tiles on the table are this player's."""
-    played = racks.on_turn(night, my_seat(night))
-    if racks.is_alone(night):
-        refereeing.close_turn(night, played, night.lying)
+    round_ = racks.on_turn(host, my_seat(host))
+    if racks.is_alone(host):
+        refereeing.close_turn(host, round_, host.lying)
     else:
-        refereeing.done(night)
+        refereeing.done(host)
 
 
 @routes.post("/page/my-turn")
 @command(Command)
-def my_turn(night: Evening, _: Command) -> None:
-    seat = my_seat(night)
-    if night.deal.game:
-        racks.claim_turn(night, seat, racks.rack_of(night, seat, guard.device()))
+def my_turn(host: GameHost, _: Command) -> None:
+    seat = my_seat(host)
+    if host.deal.game:
+        racks.claim_turn(host, seat, racks.rack_of(host, seat, guard.device()))
     else:
-        racks.catch_up(night, seat)
+        racks.catch_up(host, seat)

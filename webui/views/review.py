@@ -12,7 +12,7 @@ from rummyscan.solver.game.notation import parse_table, parse_tiles
 from rummyscan.solver.game.rules import Rules, preset
 from rummyscan.solver.game.tiles import in_order, names
 from rummyscan.solver.referee.record import LARGEST_RECORD, Record, read_record
-from rummyscan.solver.referee.standing import Turn
+from rummyscan.solver.referee.round_state import Turn
 from rummyscan.solver.search.plays import Position
 from rummyscan.solver.text.words import Text, say, say_count
 from rummyscan.webui import guard
@@ -32,14 +32,14 @@ def review_page() -> str:
 @routes.get("/page/review")
 def of_a_round() -> ResponseReturnValue:
     """A turn's rack goes only to the device that gave it, and only once the round is over."""
-    night, number = evening(), request.args.get("deal", type=int)
-    with night.lock:
-        deal = night.deal
+    host, number = evening(), request.args.get("deal", type=int)
+    with host.lock:
+        deal = host.deal
     if number is not None and number != deal.id:
-        if not 0 < number < 2**63 or not (stored := night.deals.get(number)):
+        if not 0 < number < 2**63 or not (stored := host.deals.get(number)):
             raise GoneError(say("That round is no longer kept; open its saved record instead."))
         deal = stored
-    over = deal.round.now.over or deal.id != night.deal.id
+    over = deal.round.state.over or deal.id != host.deal.id
     seats = frozenset(deal.scene.racks if over else ())
     record = Record.of(racks.as_known_to(deal, guard.device()), seats)
     return _reviewed(replace(record, players=tuple(notices.player_names(deal))))

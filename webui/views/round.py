@@ -13,7 +13,7 @@ from rummyscan.solver.game.notation import parse_table
 from rummyscan.solver.referee import events as ev
 from rummyscan.webui import guard
 from rummyscan.webui.evening import refereeing, rounds, screens
-from rummyscan.webui.evening.holder import Evening, evening
+from rummyscan.webui.evening.holder import GameHost, evening
 from rummyscan.webui.requests import read, wrong
 from rummyscan.webui.storage.scene import Count
 
@@ -30,7 +30,7 @@ class SeatCommand(Command):
 
 
 Asked = TypeVar("Asked", bound=Command)
-Action = Callable[[Evening, Asked], None]
+Action = Callable[[GameHost, Asked], None]
 View = Callable[[], ResponseReturnValue]
 
 
@@ -43,12 +43,12 @@ def command(shape: type[Asked], *, settled: bool = False) -> Callable[[Action[As
     def as_view(act: Action[Asked]) -> View:
         @wraps(act)
         def view() -> ResponseReturnValue:
-            night, asked = evening(), read(shape)
+            host, asked = evening(), read(shape)
             if settled:
-                night.settle()
-            with night.acting(asked.revision):
-                act(night, asked)
-                return screens.screen(night, guard.device())
+                host.settle()
+            with host.acting(asked.revision):
+                act(host, asked)
+                return screens.screen(host, guard.device())
 
         return view
 
@@ -68,32 +68,32 @@ class _Turn(Command):
 
 @routes.post("/api/round/turns")
 def take_turn() -> ResponseReturnValue:
-    night, asked = evening(), read(_Turn)
+    host, asked = evening(), read(_Turn)
     if (asked.table is None) != bool(asked.drew):
         raise wrong("table")
     judged: dict[str, Any] = {}
-    with night.acting(asked.revision) as played:
+    with host.acting(asked.revision) as round_:
         if asked.table is None:
-            night.commit(played.draw(time.time()))
+            host.commit(round_.draw(time.time()))
         else:
-            verdict = refereeing.close_turn(night, played, parse_table(asked.table)).to_json()
+            verdict = refereeing.close_turn(host, round_, parse_table(asked.table)).to_json()
             judged = {key: verdict[key] for key in ("verdict", "faults", "penalty")}
-        return screens.public(night) | judged
+        return screens.public(host) | judged
 
 
 @routes.post("/api/round/undo")
 def take_back() -> ResponseReturnValue:
-    night = evening()
-    with night.acting(read(Command).revision):
-        refereeing.undo(night, tiles_stay=False)
-        return screens.public(night)
+    host = evening()
+    with host.acting(read(Command).revision):
+        refereeing.undo(host, tiles_stay=False)
+        return screens.public(host)
 
 
 @routes.get("/page/round")
 def news() -> ResponseReturnValue:
-    night = evening()
-    night.wait_for_news(request.args.get("since"), _LONGEST_WAIT)
-    return screens.screen(night, guard.device())
+    host = evening()
+    host.wait_for_news(request.args.get("since"), _LONGEST_WAIT)
+    return screens.screen(host, guard.device())
 
 
 class _Done(Command):
@@ -102,20 +102,20 @@ class _Done(Command):
 
 @routes.post("/page/done")
 @command(_Done, settled=True)
-def done(night: Evening, asked: _Done) -> None:
-    refereeing.done(night, sure=asked.sure)
+def done(host: GameHost, asked: _Done) -> None:
+    refereeing.done(host, sure=asked.sure)
 
 
 @routes.post("/page/retry")
 @command(Command)
-def retry(night: Evening, _: Command) -> None:
-    refereeing.retry(night)
+def retry(host: GameHost, _: Command) -> None:
+    refereeing.retry(host)
 
 
 @routes.post("/page/drew")
 @command(Command, settled=True)
-def drew(night: Evening, _: Command) -> None:
-    refereeing.drew(night)
+def drew(host: GameHost, _: Command) -> None:
+    refereeing.drew(host)
 
 
 class _Undo(Command):
@@ -124,8 +124,8 @@ class _Undo(Command):
 
 @routes.post("/page/undo")
 @command(_Undo)
-def undo(night: Evening, asked: _Undo) -> None:
-    refereeing.undo(night, tiles_stay=asked.tiles_stay)
+def undo(host: GameHost, asked: _Undo) -> None:
+    refereeing.undo(host, tiles_stay=asked.tiles_stay)
 
 
 class _Whose(SeatCommand):
@@ -134,14 +134,14 @@ class _Whose(SeatCommand):
 
 @routes.post("/page/whose")
 @command(_Whose)
-def whose(night: Evening, asked: _Whose) -> None:
-    refereeing.they_were(night, asked.seat, asked.spots)
+def whose(host: GameHost, asked: _Whose) -> None:
+    refereeing.they_were(host, asked.seat, asked.spots)
 
 
 @routes.post("/page/first-play")
 @command(Command)
-def first_play(night: Evening, _: Command) -> None:
-    refereeing.first_play(night)
+def first_play(host: GameHost, _: Command) -> None:
+    refereeing.first_play(host)
 
 
 class _Correction(Command):
@@ -154,20 +154,20 @@ class _Correction(Command):
 
 @routes.post("/page/correct")
 @command(_Correction)
-def correct(night: Evening, asked: _Correction) -> None:
-    table = str(night.lying) if asked.table else None
+def correct(host: GameHost, asked: _Correction) -> None:
+    table = str(host.lying) if asked.table else None
     event = ev.Corrected(
         table, asked.current, asked.opened, asked.tiles, asked.exact, at=time.time()
     )
-    night.commit(night.round.push(event), table=night.scene.table, unsure=night.scene.unsure)
+    host.commit(host.round.push(event), table=host.scene.table, unsure=host.scene.unsure)
 
 
 @routes.post("/page/their-turn")
 @command(SeatCommand)
-def their_turn(night: Evening, asked: SeatCommand) -> None:
+def their_turn(host: GameHost, asked: SeatCommand) -> None:
     """Any new tiles on the table stay there, for that player's Done."""
-    lying = {"table": night.scene.table, "unsure": night.scene.unsure}
-    night.commit(night.round.passed_to(asked.seat, time.time()), **lying)
+    lying = {"table": host.scene.table, "unsure": host.scene.unsure}
+    host.commit(host.round.passed_to(asked.seat, time.time()), **lying)
 
 
 class _Clock(Command):
@@ -176,8 +176,8 @@ class _Clock(Command):
 
 @routes.post("/page/clock")
 @command(_Clock)
-def clock(night: Evening, asked: _Clock) -> None:
-    night.commit(night.round.push(ev.Clock(asked.action, at=time.time())))
+def clock(host: GameHost, asked: _Clock) -> None:
+    host.commit(host.round.push(ev.Clock(asked.action, at=time.time())))
 
 
 class _End(Command):
@@ -186,11 +186,11 @@ class _End(Command):
 
 @routes.post("/page/end")
 @command(_End)
-def end(night: Evening, asked: _End) -> None:
-    night.commit(night.round.push(ev.Ended(asked.out, at=time.time())))
+def end(host: GameHost, asked: _End) -> None:
+    host.commit(host.round.push(ev.Ended(asked.out, at=time.time())))
 
 
 @routes.post("/page/leave")
 @command(Command)
-def leave(night: Evening, _: Command) -> None:
-    rounds.leave_game(night)
+def leave(host: GameHost, _: Command) -> None:
+    rounds.leave_game(host)

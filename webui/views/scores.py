@@ -64,12 +64,12 @@ def resume(game: int) -> ResponseReturnValue:
 
 @routes.delete("/api/games/<id:game>")
 def delete(game: int) -> ResponseReturnValue:
-    night = evening()
-    with night.lock:
+    host = evening()
+    with host.lock:
         _games().delete(game)
-        if night.deal.game == game:
-            rounds.leave_game(night)
-        night.announce()
+        if host.deal.game == game:
+            rounds.leave_game(host)
+        host.announce()
     return {}
 
 
@@ -86,8 +86,8 @@ class _Added(Entry, kw_only=True):
 
 @routes.post("/api/games/<id:game>/rounds")
 def add_round(game: int) -> ResponseReturnValue:
-    night, asked = evening(), read(_Added)
-    with night.lock, scorekeeper.by_hand(night, game) as sheet:
+    host, asked = evening(), read(_Added)
+    with host.lock, scorekeeper.by_hand(host, game) as sheet:
         sheet.add(asked, asked.key, asked.after)
     return show(game)
 
@@ -98,15 +98,15 @@ class _Edited(Entry, kw_only=True):
 
 @routes.put("/api/games/<id:game>/rounds/<id:number>")
 def edit_round(game: int, number: int) -> ResponseReturnValue:
-    night, asked = evening(), read(_Edited)
-    with night.lock, scorekeeper.by_hand(night, game) as sheet:
+    host, asked = evening(), read(_Edited)
+    with host.lock, scorekeeper.by_hand(host, game) as sheet:
         sheet.edit(number, asked, asked.was)
     return show(game)
 
 
 @routes.delete("/api/games/<id:game>/rounds/<id:number>")
 def undo_round(game: int, number: int) -> ResponseReturnValue:
-    night = evening()
-    with night.lock, scorekeeper.by_hand(night, game) as sheet:
+    host = evening()
+    with host.lock, scorekeeper.by_hand(host, game) as sheet:
         sheet.undo(number)
     return show(game)

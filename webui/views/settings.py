@@ -97,17 +97,17 @@ class _Start(_Rules):
 
 @routes.post("/api/games")
 def start() -> ResponseReturnValue:
-    asked, home, night = read(_Start), household(), evening()
+    asked, home, host = read(_Start), household(), evening()
     rules = home.for_this_box(asked.applied_to(without_variations(home.rules_of(asked.rules))))
     players = [name.strip() for name in asked.players or []]
     if not set(asked.animals or []) <= set(ANIMALS):
         raise wrong("animals")
-    with night.lock:
+    with host.lock:
         started = Games(home.store).start(asked.key, players, rules, asked.target or 0)
         if asked.animals:
             animals = (home.recall("animals") or {}) | dict(
                 zip(players, asked.animals, strict=False)
             )
             home.remember("animals", dict([*animals.items()][-_MOST_ANIMALS:]))
-        rounds.play_game(night, started)
+        rounds.play_game(host, started)
     return {"id": started, "url": url_for("scores.game_page", game=started)}, 201

@@ -13,43 +13,43 @@ from rummyscan.solver.game.rules import MOST_PLAYERS
 from rummyscan.solver.game.tiles import Table
 from rummyscan.solver.referee.events import Corrected
 from rummyscan.webui.evening import rounds
-from rummyscan.webui.evening.holder import Evening, evening, unnamed
+from rummyscan.webui.evening.holder import GameHost, evening, unnamed
 from rummyscan.webui.phones import MOST_JOINED
 from rummyscan.webui.requests import read, wrong
-from rummyscan.webui.storage.deals import Deal
+from rummyscan.webui.storage.deals import StoredRound
 from rummyscan.webui.storage.scene import Unsure, doubts_in
 from rummyscan.webui.views.frames import named_cameras
 
 routes = Blueprint("shared", __name__)
 
 
-def _board(night: Evening, table: str | None, unsure: tuple[Unsure, ...]) -> dict[str, Any]:
+def _board(host: GameHost, table: str | None, unsure: tuple[Unsure, ...]) -> dict[str, Any]:
     board = {"table": table, "doubts": msgspec.to_builtins(unsure)}
-    return board | {"version": f"{night.deal.revision}-{hash((table, unsure)):x}"}
+    return board | {"version": f"{host.deal.revision}-{hash((table, unsure)):x}"}
 
 
-def _table(night: Evening) -> dict[str, Any]:
-    return _board(night, str(night.lying), night.scene.unsure)
+def _table(host: GameHost) -> dict[str, Any]:
+    return _board(host, str(host.lying), host.scene.unsure)
 
 
-def _referee(night: Evening) -> dict[str, Any]:
-    now = night.round.now
+def _referee(host: GameHost) -> dict[str, Any]:
+    now = host.round.state
     opened = [seat.opened for seat in now.seats]
     players = {"count": len(opened), "current": now.current, "opened": opened}
-    return _board(night, str(now.table), night.scene.accepted) | {"players": players}
+    return _board(host, str(now.table), host.scene.accepted) | {"players": players}
 
 
 @routes.get("/api/shared")
 def news() -> ResponseReturnValue:
-    night = evening()
-    with night.lock:
-        rules, game = night.home.rules, rounds.latest_game(night)
+    host = evening()
+    with host.lock:
+        rules, game = host.home.rules, rounds.latest_game(host)
         return {
             "rules": f"{rules.name} {rules.colours}",
             "game": game and {"players": game.players, "round": f"{game.id}/{game.played}"},
-            "table": _table(night),
-            "referee": _referee(night),
-            "camera": (night.camera and night.camera.state) or named_cameras().state,
+            "table": _table(host),
+            "referee": _referee(host),
+            "camera": (host.camera and host.camera.state) or named_cameras().state,
         }
 
 
@@ -60,14 +60,14 @@ class _Board(Struct, kw_only=True):
 
 @routes.put("/api/shared/table")
 def share_table() -> ResponseReturnValue:
-    night, asked = evening(), read(_Board)
-    with night.lock:
+    host, asked = evening(), read(_Board)
+    with host.lock:
         if asked.table is None:
-            night.commit(table=None, unsure=())
-            return _board(night, None, ())
+            host.commit(table=None, unsure=())
+            return _board(host, None, ())
         table = parse_table(asked.table)
-        night.show(table, doubts_in(table, asked.doubts or (), "after"))
-        return _table(night)
+        host.show(table, doubts_in(table, asked.doubts or (), "after"))
+        return _table(host)
 
 
 class _Referee(_Board):
@@ -78,19 +78,19 @@ class _Referee(_Board):
 
 @routes.put("/api/shared/referee")
 def share_referee() -> ResponseReturnValue:
-    night, asked = evening(), read(_Referee)
+    host, asked = evening(), read(_Referee)
     if not 0 <= asked.current < asked.count:
         raise wrong("current")
     table = None if asked.table is None else parse_table(asked.table)
-    with night.lock:
+    with host.lock:
         count = min(asked.count, MOST_PLAYERS)
-        if not night.deal.game and (count != len(night.round.players) or night.round.now.over):
-            night.begin(Deal(unnamed(night.home.rules, count)))
-        seats = len(night.round.players)
+        if not host.deal.game and (count != len(host.round.players) or host.round.state.over):
+            host.begin(StoredRound(unnamed(host.home.rules, count)))
+        seats = len(host.round.players)
         opened = (*(asked.opened or ()), *[False] * seats)[:seats]
         text = None if table is None else str(table)
         event = Corrected(text, asked.current % seats, opened, at=time.time())
         accepted = tuple(map(Unsure.of, doubts_in(table or Table(), asked.doubts or (), "table")))
-        lying = {"table": night.scene.table, "unsure": night.scene.unsure}
-        night.commit(night.round.push(event), accepted=accepted, **lying)
-        return _referee(night)
+        lying = {"table": host.scene.table, "unsure": host.scene.unsure}
+        host.commit(host.round.push(event), accepted=accepted, **lying)
+        return _referee(host)

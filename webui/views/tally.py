@@ -22,11 +22,11 @@ from rummyscan.solver.referee.tally import Leftover, Tally, tally_of_entry
 from rummyscan.solver.text.words import say
 from rummyscan.webui import guard
 from rummyscan.webui.evening import notices, scorekeeper, screens, tallies
-from rummyscan.webui.evening.holder import Evening, evening, moved_on
+from rummyscan.webui.evening.holder import GameHost, evening, moved_on
 from rummyscan.webui.household import household
 from rummyscan.webui.requests import read, wrong
 from rummyscan.webui.storage.games import ConflictError, Games
-from rummyscan.webui.storage.scene import Keeping
+from rummyscan.webui.storage.scene import RackAccess
 from rummyscan.webui.views.round import Command, command
 
 routes = Blueprint("tally", __name__)
@@ -46,21 +46,21 @@ class _Rack(Struct):
 
 
 @contextmanager
-def _tallying(night: Evening, deal: int | None) -> Iterator[Round]:
+def _tallying(host: GameHost, deal: int | None) -> Iterator[Round]:
     """A tally is no part of a turn, so its commands name the round and not the revision."""
-    with night.lock:
-        now = night.round.now
-        if deal != night.deal.id or not (now.over or now.out is not None):
+    with host.lock:
+        now = host.round.state
+        if deal != host.deal.id or not (now.over or now.out is not None):
             raise moved_on()
         # In gin, to count a rack is to stop laying tiles.
-        yield night.round if now.over else night.round.push(ev.Ended(now.out, at=time.time()))
+        yield host.round if now.over else host.round.push(ev.Ended(now.out, at=time.time()))
 
 
-def _declaring(played: Round, **said: Any) -> Round:
-    declared = msgspec.structs.replace(played.now.declared, **said)
-    if declared == played.now.declared:
-        return played
-    return played.push(msgspec.structs.replace(declared, at=time.time()))
+def _declaring(round_: Round, **said: Any) -> Round:
+    declared = msgspec.structs.replace(round_.state.declared, **said)
+    if declared == round_.state.declared:
+        return round_
+    return round_.push(msgspec.structs.replace(declared, at=time.time()))
 
 
 class _Given(Struct):
@@ -72,25 +72,25 @@ class _Given(Struct):
 
 @routes.put("/page/tally/rack")
 def give_rack() -> ResponseReturnValue:
-    night, asked = evening(), read(_Given)
+    host, asked = evening(), read(_Given)
     seat, rack, row = asked.seat, asked.rack, asked.rack.row
-    with _tallying(night, asked.deal) as played:
-        held = played.now.seats[played.check_seat(seat)]
+    with _tallying(host, asked.deal) as round_:
+        held = round_.state.seats[round_.check_seat(seat)]
         if asked.was is not None and (
             held.total is not None or Counter(held.rack or ()) != Counter(parse_tiles(asked.was))
         ):
             raise ConflictError(say("Someone has just changed this rack; look at it again."))
-        kept = night.scene.racks
+        kept = host.scene.racks
         if row is None:
-            played = played.push(ev.Counted(seat, rack.total, at=time.time()))
+            round_ = round_.push(ev.Counted(seat, rack.total, at=time.time()))
         else:
-            played = played.push(ev.RackSeen(seat, written(row), at=time.time()))
+            round_ = round_.push(ev.RackSeen(seat, written(row), at=time.time()))
             # If the round is taken up again, the rack is only for the device that kept it before.
-            keeper = kept.get(seat, Keeping(""))
+            keeper = kept.get(seat, RackAccess(""))
             kept = kept | {seat: msgspec.structs.replace(keeper, unsure=rack.unsure)}
-        agreed = set(played.now.declared.agreed) - {seat} | ({seat} if rack.agreed else set())
-        night.commit(_declaring(played, agreed=tuple(sorted(agreed))), racks=kept)
-        return screens.screen(night, guard.device())
+        agreed = set(round_.state.declared.agreed) - {seat} | ({seat} if rack.agreed else set())
+        host.commit(_declaring(round_, agreed=tuple(sorted(agreed))), racks=kept)
+        return screens.screen(host, guard.device())
 
 
 class _Plays(Struct):
@@ -102,19 +102,19 @@ class _Plays(Struct):
 
 @routes.put("/page/tally/plays")
 def declare() -> ResponseReturnValue:
-    night, said = evening(), msgspec.to_builtins(read(_Plays))
+    host, said = evening(), msgspec.to_builtins(read(_Plays))
     check_melded(said.get("melded"))
     if "laid" in said:
         check_laid(said["laid"])
-    with _tallying(night, said.pop("deal")) as played:
-        night.commit(_declaring(played, **said))
-        return screens.screen(night, guard.device())
+    with _tallying(host, said.pop("deal")) as round_:
+        host.commit(_declaring(round_, **said))
+        return screens.screen(host, guard.device())
 
 
 @routes.post("/page/next-round")
 @command(Command)
-def rematch(night: Evening, _: Command) -> None:
-    scorekeeper.rematch(night)
+def rematch(host: GameHost, _: Command) -> None:
+    scorekeeper.rematch(host)
 
 
 class _Draft(Struct):
@@ -135,11 +135,11 @@ def draft() -> ResponseReturnValue:
     players, rules = notices.numbered_players(len(racks)), home.rules
     if asked.game:
         game = Games(home.store).get(asked.game)
-        played = game.round(asked.round)
-        players, rules = game.players, game.rules_for(played, [rack.tiles or "" for rack in racks])
+        round_ = game.round(asked.round)
+        players, rules = game.players, game.rules_for(round_, [rack.tiles or "" for rack in racks])
         if not racks:
-            entry = msgspec.convert(played.entry, Entry)
-            stored = tally_of_entry(entry, players, game.rules_for(played, entry.racks or ()))
+            entry = msgspec.convert(round_.entry, Entry)
+            stored = tally_of_entry(entry, players, game.rules_for(round_, entry.racks or ()))
             return tallies.shown(stored, {})
     if not players or len(racks) != len(players) or asked.out not in (None, *range(len(racks))):
         raise wrong("racks")

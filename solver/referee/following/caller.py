@@ -9,9 +9,9 @@ from rummyscan.solver.referee.following.beliefs import Beliefs
 from rummyscan.solver.referee.following.calls import Call
 from rummyscan.solver.referee.following.history import Step
 from rummyscan.solver.referee.following.journal import Journal
-from rummyscan.solver.referee.following.observations import Look, TimeUp, hours_apart
+from rummyscan.solver.referee.following.observations import CameraReport, TimeUp, hours_apart
 from rummyscan.solver.referee.following.remarks import remark_on
-from rummyscan.solver.referee.standing import Standing
+from rummyscan.solver.referee.round_state import RoundState
 
 # Seconds for which things rest before each call.
 DRAW_AFTER, PLAY_AFTER, ASK_WHO_AFTER, REMARK_AFTER = 1.2, 2.5, 4, 6
@@ -29,25 +29,27 @@ _OUT = 0.035  # the most odds against a winner
 
 @dataclass(frozen=True)
 class Caller:
-    """The referee's view at one look. `written` are the events that it has put in the round."""
+    """The referee's view at one report. `written` are the events that it has put in the round."""
 
     beliefs: Beliefs
     journal: Journal
-    look: Look
+    report: CameraReport
     hours: Sequence[float | None]
     written: Sequence[ev.Undoable]
 
     def has_rested(self, since: float, seconds: float, seat: int | None = None) -> bool:
         """A change that is yet to be read holds a call up for a while, as does that seat's hand."""
-        look, hour = self.look, None if seat is None else self.hours[seat]
-        at_work = hour is not None and any(hours_apart(h, hour) < _NEAR_A_SEAT for h in look.hands)
-        calm = look.clear and not self._may_be_reread
+        report, hour = self.report, None if seat is None else self.hours[seat]
+        at_work = hour is not None and any(
+            hours_apart(h, hour) < _NEAR_A_SEAT for h in report.hands
+        )
+        calm = report.clear and not self._may_be_reread
         held_up = _FOR_THEIR_HAND if at_work else 0 if calm else _FOR_A_READING
-        return look.at - since >= seconds + held_up
+        return report.at - since >= seconds + held_up
 
     @property
     def _may_be_reread(self) -> bool:
-        return self.look.at - self.journal.changed_at < _REREAD_WITHIN
+        return self.report.at - self.journal.changed_at < _REREAD_WITHIN
 
     @property
     def has_more_to_call(self) -> bool:
@@ -104,18 +106,18 @@ class Caller:
         if isinstance(self.journal.observations[-1], TimeUp):
             return True
         if step != best.steps[-1]:
-            return self.look.at - step.at >= DRAW_AFTER
+            return self.report.at - step.at >= DRAW_AFTER
         if isinstance(event, ev.Played) and best.may_go_on:
             return best.player is None and self.has_rested(step.at, PLAY_AFTER, event.seat)
         return self.has_rested(step.at, DRAW_AFTER)
 
-    def winner(self, now: Standing) -> int | None:
+    def winner(self, state: RoundState) -> int | None:
         """Play that stops at a count of zero bears it out, if this family seldom pauses so long."""
         best, idle = self.beliefs.best, self.journal.idle
         seat = best.last_seat
         if (
             seat is None
-            or now.seats[seat].tiles
+            or state.seats[seat].tiles
             or idle < ASK_IF_OUT_AFTER
             or self.has_more_to_call
         ):
@@ -124,35 +126,35 @@ class Caller:
         as_long = (sum(pause >= idle for pause in pauses) + 1) / (len(pauses) + 1)
         return seat if self.beliefs.doubt_about(seat, 0) * as_long <= _OUT else None
 
-    def remark(self, standing: Call | None) -> Call | None:
-        """`standing` is the one that was made last, and is not held up again."""
+    def remark(self, last: Call | None) -> Call | None:
+        """The remark to make now. The `last` one, if it still holds, is not held up again."""
         best, seen = self.beliefs.best, self.beliefs.seen
         if not seen or best.player is None:
             return None
-        judged, now = best.judge(seen, best.player), best.standing
+        judged, state = best.judge(seen, best.player), best.state
         if judged.kind == "illegal":
-            fault, seat = remark_on(now.table, judged.table, now.rules), self.player
+            fault, seat = remark_on(state.table, judged.table, state.rules), self.player
         else:
-            fault, seat = next(iter(judged.faults), None) if self.look.clear else None, None
+            fault, seat = next(iter(judged.faults), None) if self.report.clear else None, None
         if not fault:
             return None
-        stands = standing and standing.faults[0].message == fault.message
+        stands = last and last.faults[0].message == fault.message
         if stands or self.has_rested(seen.at, REMARK_AFTER + _FOR_A_NAME * (seat is None), seat):
-            return Call("remark", self.look.at, seat, (), judged.table, (fault,))
+            return Call("remark", self.report.at, seat, (), judged.table, (fault,))
         return None
 
-    def question(self, now: Standing, *, is_asking: bool) -> Call | None:
-        chances = [self.beliefs.count(seat).get(0, 0) for seat in range(len(now.seats))]
+    def question(self, state: RoundState, *, is_asking: bool) -> Call | None:
+        chances = [self.beliefs.count(seat).get(0, 0) for seat in range(len(state.seats))]
         last = self.beliefs.best.last_seat
-        if last is not None and not now.seats[last].tiles:
+        if last is not None and not state.seats[last].tiles:
             chances[last] += 1  # it is what the screen shows
         asks_who, chance = self._is_anybodys_play(is_asking=is_asking), max(chances)
         soon = chance > _WELL_MAY and not asks_who
         if chance > _JUST_MAY and self.journal.idle >= (
             ASK_IF_OUT_AFTER if soon else ASK_IF_OUT_AT_LAST
         ):
-            return Call("question", self.look.at, chances.index(chance))
-        return Call("question", self.look.at, None) if asks_who else None
+            return Call("question", self.report.at, chances.index(chance))
+        return Call("question", self.report.at, None) if asks_who else None
 
     def _is_anybodys_play(self, *, is_asking: bool) -> bool:
         best = self.beliefs.best

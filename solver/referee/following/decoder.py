@@ -62,8 +62,8 @@ def _is_nothing_new(before: Beliefs, new: TableChanged) -> bool:
 
 def _was_cleared(before: Beliefs, new: TableChanged) -> bool:
     """The table that was joined was only the last round's, waiting to be mixed."""
-    now = before.best.standing
-    return bool(now.table and not new.table and not any(turn.laid for turn in now.turns))
+    state = before.best.state
+    return bool(state.table and not new.table and not any(turn.laid for turn in state.turns))
 
 
 def _joined(start: History, seen: TableChanged) -> History:
@@ -71,7 +71,7 @@ def _joined(start: History, seen: TableChanged) -> History:
     if (whole := start.judge(seen, None)).kind == "legal":
         return start.taking_up(whole.table, seen.at)
     table = parse_table(seen.table)
-    sets = Table(row for row in table if is_set(row, start.standing.rules))
+    sets = Table(row for row in table if is_set(row, start.state.rules))
     if start.judge(TableChanged(seen.at, str(sets)), None).kind == "legal":
         start = start.taking_up(sets, seen.at)
     return start if whole.kind == "untouched" else start.leaving(table)

@@ -65,7 +65,7 @@ class _NewTurns:
             if closed.weight * chance * odds >= self.least:
                 lap = self._all_unseen(closed, unseen + len(self.odds)) / odds
                 yield closed.times(chance * odds).begun_by(
-                    seat, self._new.at, unseen * self._sees_draws, lap * bool(closed.standing.turns)
+                    seat, self._new.at, unseen * self._sees_draws, lap * bool(closed.state.turns)
                 )
 
     def _all_unseen(self, history: History, draws: int) -> float:
@@ -95,25 +95,25 @@ class _NewTurns:
             return [wrong.closed(ev.Mistake(seat, str(judged.table)), new.at).times(left)]
         went_on = seat == history.last_seat
         passed = replace(wrong, player=None) if went_on else wrong.closed(ev.Drew(seat), new.at)
-        laid = (judged.table.tiles - history.standing.table.tiles).total()
+        laid = (judged.table.tiles - history.state.table.tiles).total()
         return [passed.doubting(seat, laid).times(rates.MISREADS_A_TURN)]
 
 
 def _at_the_table(
     history: History, seen: TableChanged, before: Beliefs, turns: _NewTurns
 ) -> Iterator[History]:
-    table, now = parse_table(seen.table), history.standing
+    table, state = parse_table(seen.table), history.state
     left = tuple(mistake for mistake in history.left if mistake.still_lies_in(table))
     history = replace(history, left=left).times(rates.MISTAKE_STAYS_LYING ** len(left))
     anybodys = history.judge(seen, None)
     old = history.judge(before.seen, None).table if before.seen else Table()
-    lays = bool(anybodys.table.tiles - (old.tiles | now.table.tiles))
+    lays = bool(anybodys.table.tiles - (old.tiles | state.table.tiles))
 
     if (owner := history.last_seat if history.player is None else history.player) is not None:
-        is_unfinished = rows(old) != rows(now.table) or history.has_drawn
+        is_unfinished = rows(old) != rows(state.table) or history.has_drawn
         since = before.at if history.player is not None else history.steps[-1].at
         goes_on = 1 if is_unfinished else rates.goes_on_after(seen.at - since)
-        if lays and any(is_past_mending(row, now.rules) for row in rows(old) & rows(table)):
+        if lays and any(is_past_mending(row, state.rules) for row in rows(old) & rows(table)):
             goes_on *= rates.LAYS_BESIDE_A_MISTAKE
         own, helped = turns.odds[owner], rates.LAYS_FOR_ANOTHER if lays else rates.MOVES_TILES
         yield _worked_on(history.times(goes_on * (own + helped * (1 - own))), owner, seen)
@@ -134,7 +134,7 @@ def _worked_on(history: History, seat: int, seen: TableChanged) -> History:
     if judged.kind != "legal":
         chance = rates.BREAKS_A_RULE if judged.breaks_a_rule else 1
         return replace(history, player=seat).times(chance)
-    if rows(judged.table) == rows(history.standing.table):
+    if rows(judged.table) == rows(history.state.table):
         return replace(history, player=None)
     return history.played(seat, judged.table, seen.at)
 
@@ -142,7 +142,7 @@ def _worked_on(history: History, seat: int, seen: TableChanged) -> History:
 def _tidied(history: History, seen: TableChanged) -> History:
     """Sets that are only laid out otherwise are not held against the next opening."""
     judged = history.judge(seen, None)
-    if judged.kind != "untouched" or rows(judged.table) == rows(history.standing.table):
+    if judged.kind != "untouched" or rows(judged.table) == rows(history.state.table):
         return history
     return history.after(ev.Corrected(table=str(judged.table)), seen.at)
 
@@ -150,9 +150,9 @@ def _tidied(history: History, seen: TableChanged) -> History:
 def _at_the_pool(
     history: History, touch: PoolTouched, seen: TableChanged | None, turns: _NewTurns
 ) -> Iterator[History]:
-    now, anybody = history.standing, 1 / len(turns.odds)
+    state, anybody = history.state, 1 / len(turns.odds)
     yield history.times(rates.STIRS_THE_POOL * anybody)
-    if not now.turns and not now.table and history.player is None:
+    if not state.turns and not state.table and history.player is None:
         goes_on = history.dealing and turns.gap < _DEAL_PAUSES
         chance = 1 if goes_on or touch.handful else rates.STARTS_DEALING
         yield replace(history, dealing=True).times(chance * touch.lost * anybody)
@@ -171,21 +171,21 @@ def _at_the_pool(
 
 
 def _drawn(history: History, seat: int, at: float) -> History:
-    history, now = replace(history, unseen=0), history.standing
-    if now.rules.turn_start == "play":
-        gives_back = now.rules.no_play == "draw-and-give-back"
+    history, state = replace(history, unseen=0), history.state
+    if state.rules.turn_start == "play":
+        gives_back = state.rules.no_play == "draw-and-give-back"
         return history.closed(ev.Drew(seat), at).owing(seat, int(gives_back))
     # Where every turn starts with a draw, that closes the turns before it.
-    if seat != now.current:
-        history = history.after(ev.Drew((seat - 1) % len(now.seats)), at)
-    discards = now.rules.turn_start == "draw-and-discard"
+    if seat != state.current:
+        history = history.after(ev.Drew((seat - 1) % len(state.seats)), at)
+    discards = state.rules.turn_start == "draw-and-discard"
     return replace(history, has_drawn=True).owing(seat, int(discards))
 
 
 def _out_of_time(history: History, late: TimeUp, seen: TableChanged | None) -> History:
     """With the pool out of view they may have drawn long ago, so then nobody is blamed."""
-    seat, now = late.seat, history.standing
-    if now.current != seat or history.player not in (None, seat):
+    seat, state = late.seat, history.state
+    if state.current != seat or history.player not in (None, seat):
         return history
     judged = seen and history.judge(seen, history.player)
     if not judged or judged.kind == "untouched":
@@ -193,6 +193,6 @@ def _out_of_time(history: History, late: TimeUp, seen: TableChanged | None) -> H
         begun = history if history.player == seat else history.begun_by(seat, late.at, 0, 0)
         return replace(begun.closed(event, late.at), may_go_on=True).owing(seat, 1)
     is_theirs = history.player == seat and late.pool_in_view
-    if is_theirs and judged.is_plainly_wrong and now.rules.mistake_penalty:
+    if is_theirs and judged.is_plainly_wrong and state.rules.mistake_penalty:
         return history.leaving(judged.table).closed(ev.Mistake(seat, str(judged.table)), late.at)
     return history

@@ -10,7 +10,7 @@ from rummyscan.solver.referee.following import counts, rates
 from rummyscan.solver.referee.following.counts import Count
 from rummyscan.solver.referee.following.judging import Judgement, LeftLying, judge
 from rummyscan.solver.referee.following.observations import TableChanged
-from rummyscan.solver.referee.standing import Standing, after, skipped_to
+from rummyscan.solver.referee.round_state import RoundState, after, skipped_to
 
 _A_LAP_WORTH_COUNTING = 0.001
 Value = TypeVar("Value")
@@ -25,9 +25,9 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class History:
-    """`standing` follows from `steps`. `counts` also allows for the histories merged into this."""
+    """`state` follows from `steps`. `counts` also allows for the histories merged into this."""
 
-    standing: Standing
+    state: RoundState
     counts: tuple[Count, ...]
     owed: tuple[int, ...]  # visits to the pool: for a penalty, or to give a tile back
     weight: float = 1
@@ -41,21 +41,21 @@ class History:
     left: tuple[LeftLying, ...] = ()
 
     @classmethod
-    def starting_at(cls, now: Standing, *, knows_the_turn: bool) -> "History":
+    def starting_at(cls, state: RoundState, *, knows_the_turn: bool) -> "History":
         def count(seat: int) -> Count:
-            tiles = now.seats[seat].tiles
-            if now.is_sure_of(seat):
+            tiles = state.seats[seat].tiles
+            if state.is_sure_of(seat):
                 return counts.exactly(tiles)
-            return counts.roughly(tiles) if now.followed else counts.unknown(now.rules.dealt)
+            return counts.roughly(tiles) if state.followed else counts.unknown(state.rules.dealt)
 
-        seats, last = range(len(now.seats)), now.turns[-1] if now.turns else None
+        seats, last = range(len(state.seats)), state.turns[-1] if state.turns else None
         owed = [0] * len(seats)
         if last:  # a tap may come before the hand goes to the pool
             owed[last.seat] = last.penalty or int(last.kind == "drew")
         mistake = last and last.kind == "mistake" and LeftLying(last.before, last.table)
         return cls(
             # So that no count ends the round, or empties the pool.
-            replace(now, exact=False, sure=frozenset(), followed=False, timed=False),
+            replace(state, exact=False, sure=frozenset(), followed=False, timed=False),
             tuple(map(count, seats)),
             tuple(owed),
             knows_the_turn=knows_the_turn,
@@ -65,9 +65,14 @@ class History:
     @property
     def key(self) -> Hashable:
         """Histories with the same key go on alike, and differ only in the past and the counts."""
-        now, start = self.standing, self._start(self.last_seat)
+        state, start = self.state, self._start(self.last_seat)
         return (
-            (now.current, now.table, tuple(seat.opened for seat in now.seats), self.steps[-1:]),
+            (
+                state.current,
+                state.table,
+                tuple(seat.opened for seat in state.seats),
+                self.steps[-1:],
+            ),
             (start.table, self.player, self.may_go_on, self.has_drawn, self.knows_the_turn),
             (self.dealing, self.unseen, self.left, self.owed),
         )
@@ -75,15 +80,15 @@ class History:
     @property
     def last_seat(self) -> int | None:
         """Who may go on with the last turn."""
-        return self.standing.turns[-1].seat if self.may_go_on else None
+        return self.state.turns[-1].seat if self.may_go_on else None
 
     def times(self, chance: float) -> "History":
         return replace(self, weight=self.weight * chance)
 
-    def _start(self, seat: int | None) -> Standing:
+    def _start(self, seat: int | None) -> RoundState:
         """How the round stood as that seat's present turn began."""
-        earlier = self.standing.earlier
-        return earlier if earlier and seat is not None and seat == self.last_seat else self.standing
+        earlier = self.state.earlier
+        return earlier if earlier and seat is not None and seat == self.last_seat else self.state
 
     def judge(self, seen: TableChanged, seat: int | None) -> Judgement:
         """The table as that seat's turn, or with no seat, as anybody's."""
@@ -97,24 +102,24 @@ class History:
         """How many draws must have gone unseen, if that seat begins a turn now."""
         if not self.knows_the_turn:
             return 0
-        now = self.standing
+        state = self.state
         if self.player is None or self.player == self.last_seat:
-            skipped = (seat - now.current) % len(now.seats)
+            skipped = (seat - state.current) % len(state.seats)
         else:
-            skipped = (seat - self.player - 1) % len(now.seats) + (not self.has_drawn)
-        return skipped + (now.rules.turn_start != "play" and not by_drawing)
+            skipped = (seat - self.player - 1) % len(state.seats) + (not self.has_drawn)
+        return skipped + (state.rules.turn_start != "play" and not by_drawing)
 
     def begun_by(self, seat: int, at: float, unseen: int, a_lap: float) -> "History":
         """`a_lap` is the odds that everybody drew once more, unseen, before this turn."""
         history = self
         if self.player is not None and self.player != self.last_seat:
             history = self.closed(ev.Drew(self.player), at)
-        if not self.knows_the_turn and seat != history.standing.current:
+        if not self.knows_the_turn and seat != history.state.current:
             history = history.after(ev.Corrected(current=seat), at)
-        now, weight = history.standing, history.weight
-        ready = skipped_to(now, seat)
+        state, weight = history.state, history.weight
+        ready = skipped_to(state, seat)
         drawn, given = ready.opening_draw(seat)
-        gains = [new.tiles - old.tiles for old, new in zip(now.seats, ready.seats, strict=True)]
+        gains = [new.tiles - old.tiles for old, new in zip(state.seats, ready.seats, strict=True)]
         gains[seat] += drawn - given
         held = []
         for count, gain in zip(history.counts, gains, strict=True):
@@ -138,9 +143,10 @@ class History:
         """Allow for everybody having drawn, with these odds. That changes only the counts."""
         if odds < _A_LAP_WORTH_COUNTING:
             return self
-        now = self.standing
+        state = self.state
         gain = (
-            after(now, ev.Drew(now.current)).seats[now.current].tiles - now.seats[now.current].tiles
+            after(state, ev.Drew(state.current)).seats[state.current].tiles
+            - state.seats[state.current].tiles
         )
         held = (counts.mixed([(1, c), (odds, counts.plus(c, gain))]) for c in self.counts)
         return replace(self, counts=tuple(held))
@@ -149,20 +155,20 @@ class History:
 
     def after(self, event: ev.Undoable, at: float) -> "History":
         steps = (*self.steps, Step(event, at))
-        return replace(self, standing=after(self.standing, event), steps=steps, may_go_on=False)
+        return replace(self, state=after(self.state, event), steps=steps, may_go_on=False)
 
     def closed(self, event: ev.Drew | ev.Mistake | ev.RanOutOfTime, at: float) -> "History":
         """The player's turn ends with nothing laid."""
         seat, history = event.seat, self
         if seat == self.last_seat:  # what was called of it stands
             history = self.after(ev.Corrected(current=seat), at)
-        ready, later = skipped_to(history.standing, seat), history.after(event, at)
+        ready, later = skipped_to(history.state, seat), history.after(event, at)
         drawn, given = ready.opening_draw(seat)  # these were counted as the turn began
-        gain = later.standing.seats[seat].tiles - ready.seats[seat].tiles - drawn + given
+        gain = later.state.seats[seat].tiles - ready.seats[seat].tiles - drawn + given
         return replace(
             later,
             counts=_with(self.counts, seat, counts.plus(self.counts[seat], gain)),
-            owed=_with(self.owed, seat, later.standing.turns[-1].penalty),
+            owed=_with(self.owed, seat, later.state.turns[-1].penalty),
             player=None,
             has_drawn=False,
         )
@@ -171,14 +177,14 @@ class History:
         """As it was before the last step, with that seat still to close its turn."""
         if seat != self.last_seat:
             return self
-        start, turn = self._start(seat), self.standing.turns[-1]
+        start, turn = self._start(seat), self.state.turns[-1]
         ready = skipped_to(start, seat)
         drawn, given = ready.opening_draw(seat)
-        gained = self.standing.seats[seat].tiles - ready.seats[seat].tiles - drawn + given
+        gained = self.state.seats[seat].tiles - ready.seats[seat].tiles - drawn + given
         back = len(turn.laid) or -gained
         return replace(
             self,
-            standing=start,
+            state=start,
             steps=self.steps[:-1],
             counts=_with(self.counts, seat, counts.plus(self.counts[seat], back)),
             owed=_with(self.owed, seat, 0),
@@ -189,7 +195,7 @@ class History:
     def played(self, seat: int, table: Table, at: float) -> "History":
         start = self.reopened(seat)
         later = start.after(ev.Played(seat, str(table)), at)
-        count = counts.plus(start.counts[seat], -len(later.standing.turns[-1].laid))
+        count = counts.plus(start.counts[seat], -len(later.state.turns[-1].laid))
         count, chance = counts.at_least(count, 0, rates.COUNT_IS_LOST)
         return replace(
             later,
@@ -202,14 +208,14 @@ class History:
 
     def leaving(self, table: Table) -> "History":
         """What is wrong with this table is not held against those who play next."""
-        return replace(self, left=(*self.left, LeftLying(self.standing.table, table)))
+        return replace(self, left=(*self.left, LeftLying(self.state.table, table)))
 
     def taking_up(self, table: Table, at: float) -> "History":
         """Turns went unseen, so this table is taken as given. Anyone may have opened."""
         seats = len(self.counts)
         return replace(
             self.after(ev.Corrected(str(table), opened=(True,) * seats), at),
-            counts=(counts.unknown(self.standing.rules.dealt),) * seats,
+            counts=(counts.unknown(self.state.rules.dealt),) * seats,
             player=None,
             knows_the_turn=False,
         )

@@ -8,15 +8,15 @@ from msgspec import Struct, structs
 from rummyscan.solver.referee import events as ev
 from rummyscan.solver.referee.following.observations import (
     HOURS,
+    CameraReport,
     Lapse,
-    Look,
     Observation,
     PoolTouched,
     TableChanged,
     is_a_move,
 )
 
-_CAMERA_GONE, _SLOW_FOR = 4, 30  # seconds without a look, and those that slow frames count as
+_CAMERA_GONE, _SLOW_FOR = 4, 30  # seconds without a report, and those that slow frames count as
 _CLOCK_SLACK = 1  # seconds
 
 
@@ -29,14 +29,14 @@ class Notes(Struct, frozen=True, omit_defaults=True):
     events: int  # how many the round had at the last tap
     revision: int  # the round's, as the referee last left it
     since: float  # the time of that tap
-    at: float  # and of the last look
+    at: float  # and of the last report
     observations: tuple[Observation, ...] = ()
     written: tuple[ev.Undoable, ...] = ()  # what the referee has put in the round since the tap
     said: tuple[str, ...] = ()  # remarks and questions, each of which is made once
 
 
 class Journal:
-    """`at` is the time of the last look, and `changed_at` when the last observation changed."""
+    """`at` is the time of the last report, and `changed_at` when the last observation changed."""
 
     def __init__(self, since: float, at: float, observations: Sequence[Observation]) -> None:
         self.since, self.at, self.changed_at = since, at, at
@@ -45,20 +45,20 @@ class Journal:
         self._slow_at = float("-inf")
         self._put_in_order()
 
-    def see(self, look: Look) -> bool:
+    def see(self, report: CameraReport) -> bool:
         """Gives whether the camera had been gone."""
-        if (back := self.at - look.at) > _CLOCK_SLACK:  # the clock was put back
+        if (back := self.at - report.at) > _CLOCK_SLACK:  # the clock was put back
             self._settled = [structs.replace(o, at=o.at - back) for o in self.observations]
-            self.since, self.at = self.since - back, look.at
-        self._settled += look.settled
-        if look.turned:
-            self._settled = [_turned(each, look.turned) for each in self._settled]
-        if was_gone := look.at - self.at > _CAMERA_GONE:
-            self._settled.append(Lapse(self.at, look.at - self.at))
-        if look.too_slow and look.at - self._slow_at > _SLOW_FOR:
-            self._settled.append(Lapse(look.at, _SLOW_FOR))
-            self._slow_at = look.at
-        self._recent, self.at = list(look.recent), look.at
+            self.since, self.at = self.since - back, report.at
+        self._settled += report.settled
+        if report.turned:
+            self._settled = [_turned(each, report.turned) for each in self._settled]
+        if was_gone := report.at - self.at > _CAMERA_GONE:
+            self._settled.append(Lapse(self.at, report.at - self.at))
+        if report.too_slow and report.at - self._slow_at > _SLOW_FOR:
+            self._settled.append(Lapse(report.at, _SLOW_FOR))
+            self._slow_at = report.at
+        self._recent, self.at = list(report.recent), report.at
         self._put_in_order()
         return was_gone
 

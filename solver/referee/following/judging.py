@@ -13,7 +13,7 @@ from rummyscan.solver.game.sets import is_set
 from rummyscan.solver.game.tiles import Row, Table, Tile
 from rummyscan.solver.referee.faults import Fault
 from rummyscan.solver.referee.following.observations import TableChanged
-from rummyscan.solver.referee.turns import turn_faults
+from rummyscan.solver.referee.turn_faults import turn_faults
 from rummyscan.solver.text.errors import InputError
 
 _MOST_REREADINGS = 100

@@ -72,10 +72,10 @@ Observation = TableChanged | PoolTouched | Lapse | TimeUp
 
 
 @dataclass(frozen=True)
-class Look:
+class CameraReport:
     """What the camera knows at one moment.
 
-    A tile may be read late, or better, so each look tells the `recent` observations afresh.
+    A tile may be read late, or better, so each report tells the `recent` observations afresh.
     Once they can no longer change they are told one last time, as `settled`.
     """
 

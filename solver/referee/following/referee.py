@@ -1,4 +1,4 @@
-"""The hands-free referee: it follows a round from a camera's looks, and keeps it up to date."""
+"""The hands-free referee: it follows a round from a camera's reports, and keeps it up to date."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,12 @@ from rummyscan.solver.referee.following.calls import Call
 from rummyscan.solver.referee.following.decoder import Decoder
 from rummyscan.solver.referee.following.history import History, Step
 from rummyscan.solver.referee.following.journal import Journal, Notes
-from rummyscan.solver.referee.following.observations import HOURS, Look, TableChanged, TimeUp
+from rummyscan.solver.referee.following.observations import (
+    HOURS,
+    CameraReport,
+    TableChanged,
+    TimeUp,
+)
 from rummyscan.solver.referee.following.seats import is_free
 from rummyscan.solver.referee.round import Round
 
@@ -38,7 +43,7 @@ class Referee:
     ) -> None:
         self.round, self.hours, self.quiet = round_, list(hours), False
         self._knows_starter = knows_starter
-        self._look, self._deadline_met = Look(0), 0.0
+        self._report, self._deadline_met = CameraReport(0), 0.0
         self._has_looked = bool(notes and notes.revision == round_.revision)
         self._begin(notes if notes and self._has_looked else self._fresh_notes(0, None))
 
@@ -53,8 +58,8 @@ class Referee:
         self._events, self._written, self._said = notes.events, notes.written, notes.said
         self._journal = Journal(notes.since, notes.at, notes.observations)
         start = round_.after_events(notes.events) if notes.written else round_
-        knows_the_turn = self._knows_starter or bool(start.now.turns)
-        history = History.starting_at(start.now, knows_the_turn=knows_the_turn)
+        knows_the_turn = self._knows_starter or bool(start.state.turns)
+        history = History.starting_at(start.state, knows_the_turn=knows_the_turn)
         self._decoder = Decoder(history, may_join=not start.revision)
         self._decode()
 
@@ -63,7 +68,7 @@ class Referee:
 
     @property
     def _caller(self) -> Caller:
-        return Caller(self._beliefs, self._journal, self._look, self.hours, self._written)
+        return Caller(self._beliefs, self._journal, self._report, self.hours, self._written)
 
     @property
     def notes(self) -> Notes:
@@ -78,20 +83,20 @@ class Referee:
         """Who has laid the tiles that are not called yet, if that is clear."""
         return self._caller.player
 
-    def see(self, round_: Round, look: Look) -> tuple[Round, list[Call]]:
-        """The round may have changed since the last look, by a tap on Done or Undo."""
+    def see(self, round_: Round, report: CameraReport) -> tuple[Round, list[Call]]:
+        """The round may have changed since the last report, by a tap on Done or Undo."""
         self._take_up(round_)
-        if round_.now.over:
+        if round_.state.over:
             return round_, []
-        self._observe(look)
+        self._observe(report)
         self._keep_time()
-        self._write(self._caller.steps(), self._beliefs, look.at)
-        if not (self.round.now.over or self.question):
-            winner = self._caller.winner(self.round.now)
+        self._write(self._caller.steps(), self._beliefs, report.at)
+        if not (self.round.state.over or self.question):
+            winner = self._caller.winner(self.round.state)
             if winner is not None:
-                self.round = self.round.push(ev.Ended(winner, at=look.at))
-        calls = scribe.calls_between(round_.now, self.round.now, look.at)
-        calls += [] if self.round.now.over else self._speak()
+                self.round = self.round.push(ev.Ended(winner, at=report.at))
+        calls = scribe.calls_between(round_.state, self.round.state, report.at)
+        calls += [] if self.round.state.over else self._speak()
         return self.round, calls
 
     def answer(self, round_: Round, seat: int, at: float) -> tuple[Round, list[Call]]:
@@ -105,7 +110,7 @@ class Referee:
             else:  # it was no legal play for them
                 self.round = round_.passed_to(seat, at)
             self._begin(self._fresh_notes(self._journal.at, beliefs.seen))
-        return self.round, scribe.calls_between(round_.now, self.round.now, at)
+        return self.round, scribe.calls_between(round_.state, self.round.state, at)
 
     def _take_up(self, round_: Round) -> None:
         tapped = (round_.revision, round_.rules) != (self.round.revision, self.round.rules)
@@ -113,38 +118,40 @@ class Referee:
         if tapped:
             self._begin(self._fresh_notes(self._journal.at, self._beliefs.seen))
 
-    def _observe(self, look: Look) -> None:
+    def _observe(self, report: CameraReport) -> None:
         if not self._has_looked:  # what came before is none of this round's business
             self._has_looked = True
             self._begin(
-                self._fresh_notes(look.at, TableChanged.of(look.table, look.doubts, look.at))
+                self._fresh_notes(
+                    report.at, TableChanged.of(report.table, report.doubts, report.at)
+                )
             )
-        if look.turned:
-            self.hours = [None if h is None else (h + look.turned) % HOURS for h in self.hours]
-        if self._journal.see(look) and self.round.is_late(look.at):  # nobody pays for that time
-            self.round = self.round.push(ev.Clock("restart", at=look.at))
-        self._look = look
+        if report.turned:
+            self.hours = [None if h is None else (h + report.turned) % HOURS for h in self.hours]
+        if self._journal.see(report) and self.round.is_late(report.at):  # nobody pays for that time
+            self.round = self.round.push(ev.Clock("restart", at=report.at))
+        self._report = report
         self._decode()
 
     def _keep_time(self) -> None:
-        now, caller, at = self.round.now, self._caller, self._look.at
-        if now.deadline is None or now.deadline == self._deadline_met or self.question:
+        state, caller, at = self.round.state, self._caller, self._report.at
+        if state.deadline is None or state.deadline == self._deadline_met or self.question:
             return
-        if not caller.has_rested(now.deadline, 0, now.current) or caller.has_more_to_call:
+        if not caller.has_rested(state.deadline, 0, state.current) or caller.has_more_to_call:
             return
-        self._deadline_met, lap = now.deadline, self._journal.observations[-len(now.seats) :]
-        if len(lap) == len(now.seats) and all(isinstance(each, TimeUp) for each in lap):
+        self._deadline_met, lap = state.deadline, self._journal.observations[-len(state.seats) :]
+        if len(lap) == len(state.seats) and all(isinstance(each, TimeUp) for each in lap):
             self.round = self.round.push(ev.Clock("pause", at=at))  # everybody has left the table
         else:
-            self._journal.add(TimeUp(at, now.current, self._look.pool_in_view))
+            self._journal.add(TimeUp(at, state.current, self._report.pool_in_view))
             self._decode()
 
     def _write(self, steps: Sequence[Step] | None, beliefs: Beliefs, at: float) -> None:
         """Make these the round's events since the last tap, and say which counts are right."""
         events = self._written if steps is None else tuple(step.event for step in steps)
         same = scribe.in_common(events, self._written)
-        undone, new, old = len(self._written) - same, events[same:], self.round.now
-        later = scribe.rewritten(self.round, undone, new, frozenset(), at).now
+        undone, new, old = len(self._written) - same, events[same:], self.round.state
+        later = scribe.rewritten(self.round, undone, new, frozenset(), at).state
         best = beliefs.best
         is_up_to_date = best.player is None and scribe.are_the_same(
             [s.event for s in best.steps], events
@@ -172,15 +179,17 @@ class Referee:
             self.hours[seat] = arms[0][0]
 
     def _speak(self) -> list[Call]:
-        caller, now, seen = self._caller, self.round.now, self._beliefs.seen
+        caller, state, seen = self._caller, self.round.state, self._beliefs.seen
         self.remark = None if self.quiet else caller.remark(self.remark)
-        self.question = caller.question(now, is_asking=bool(self.question))
+        self.question = caller.question(state, is_asking=bool(self.question))
         maybe_out = self.question.seat if self.question else None
-        self.round = scribe.trusting(self.round, scribe.sure_seats(now), maybe_out, self._look.at)
+        self.round = scribe.trusting(
+            self.round, scribe.sure_seats(state), maybe_out, self._report.at
+        )
         calls = []
         for call in filter(None, (self.remark, self.question)):
             meant = [spot.tile for fault in call.faults for spot in fault.tiles]
-            about = (len(now.turns), meant) if meant else seen and seen.table
+            about = (len(state.turns), meant) if meant else seen and seen.table
             if (said := f"{call.event} {call.seat} {about}") not in self._said:
                 self._said = (*self._said[-_REMEMBERED:], said)
                 calls.append(call)

@@ -11,8 +11,8 @@ from rummyscan.solver.referee.following.calls import Call
 from rummyscan.solver.referee.following.judging import rows
 from rummyscan.solver.referee.following.remarks import one_fault
 from rummyscan.solver.referee.round import Round
-from rummyscan.solver.referee.standing import Standing, Turn
-from rummyscan.solver.referee.turns import turn_faults
+from rummyscan.solver.referee.round_state import RoundState, Turn
+from rummyscan.solver.referee.turn_faults import turn_faults
 
 
 def _is_the_same(one: ev.Undoable, other: ev.Undoable) -> bool:
@@ -46,23 +46,23 @@ def rewritten(
     for event in new:
         round_ = trusting(round_, sure if event is new[-1] else frozenset(), None, at)
         round_ = round_.push(msgspec.structs.replace(event, at=at))
-        if round_.now.over:
+        if round_.state.over:
             break
     return round_
 
 
 def trusting(round_: Round, sure: frozenset[int], maybe_out: int | None, at: float) -> Round:
-    now = round_.now
-    if now.over or (sure_seats(now), now.maybe_out) == (sure, maybe_out):
+    state = round_.state
+    if state.over or (sure_seats(state), state.maybe_out) == (sure, maybe_out):
         return round_
     return round_.push(ev.Trusted(tuple(sorted(sure)), maybe_out, at=at))
 
 
-def sure_seats(now: Standing) -> frozenset[int]:
-    return frozenset(filter(now.is_sure_of, range(len(now.seats))))
+def sure_seats(state: RoundState) -> frozenset[int]:
+    return frozenset(filter(state.is_sure_of, range(len(state.seats))))
 
 
-def calls_between(old: Standing, new: Standing, at: float) -> list[Call]:
+def calls_between(old: RoundState, new: RoundState, at: float) -> list[Call]:
     def gist(turn: Turn) -> object:
         return turn.seat, turn.kind, rows(turn.table)
 
