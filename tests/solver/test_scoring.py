@@ -6,7 +6,7 @@ from rummyscan import InputError, advise, check, load_rules, score
 from rummyscan.solver.game.scoring import leaders
 from rummyscan.solver.game.tiles import Table
 from rummyscan.solver.search.plays import Position
-from tests.exhaustive import legal_plays
+from tests.solver.exhaustive import legal_plays
 from training.render.dice import Dice
 from training.render.tables import random_sets
 

@@ -8,7 +8,7 @@ from rummyscan import advise, load_rules
 from rummyscan.solver.game.tiles import in_order, written
 from rummyscan.solver.referee.events import RackChanged, RackSeen
 from rummyscan.solver.referee.round import Round
-from tests.test_plays import assert_steps_lead_to
+from tests.solver.test_plays import assert_steps_lead_to
 from training.render.dice import Dice
 
 

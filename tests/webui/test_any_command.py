@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.household import House
+from tests.webui.household import House
 
 TABLES = ["", "r1-3", "r10-13", "r10-13 | k1-3", "r1 r2", "r1 r1 r1", "J J", "g1-3", "r1-9", "x"]
 VALUES = {

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from rummyscan.webui.views import scans
-from tests.household import House
+from tests.webui.household import House
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from rummyscan.vision.layout.outlines import edges
 from rummyscan.vision.read.crops import Cropper
 from rummyscan.vision.read.reader import finds_of
 from rummyscan.vision.scanner import Scanner, shipped
-from tests.test_scanner import row, shoot
+from tests.vision.test_scanner import row, shoot
 
 
 def sight_of(*groups):

@@ -9,7 +9,7 @@ from rummyscan.solver.game.notation import parse_table, parse_tiles
 from rummyscan.solver.game.tiles import JOKER, Table, names, written
 from rummyscan.solver.search import plays, program
 from rummyscan.solver.search.plays import Position
-from tests.exhaustive import legal_plays
+from tests.solver.exhaustive import legal_plays
 from training.render.dice import Dice
 from training.render.tables import random_sets
 

@@ -16,7 +16,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from rummyscan.solver.game.rules import preset
 from rummyscan.solver.game.tiles import Table, in_order, names, written
 from rummyscan.solver.search.plays import Position, best_play
-from tests.household import House
+from tests.webui.household import House
 
 PLAYERS = ["Ann", "Bo", "Cy"]
 DEVICES = st.integers(0, len(PLAYERS))

@@ -14,7 +14,7 @@ from benchmarks.running import Server
 from rummyscan.solver.game.rules import SETTINGS
 from rummyscan.webui.app import LARGEST_REQUEST, create_app
 from tests.conftest import FIXTURES, SAMPLES
-from tests.phones import listen
+from tests.webui.phones import listen
 
 ROUND = {"key": "first", "racks": ["", "r4 k9"]}
 

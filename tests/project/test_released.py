@@ -9,8 +9,8 @@ import pytest
 import rummyscan
 from rummyscan.arguments import parse
 from rummyscan.solver.game.notation import parse_table
-from tests import released
 from tests.conftest import FIXTURES, SAMPLES
+from tests.project import released
 from training.render.tables import table_photo
 
 RECORDED = json.loads((FIXTURES / "released-0.1.0.json").read_text())

@@ -9,7 +9,7 @@ from benchmarks.running import PHONES_HOST
 from rummyscan.webui.app import create_app
 from rummyscan.webui.storage.store import StorageError, Store
 from tests.conftest import SAMPLES
-from tests.phones import joined_phone, listen, stranger
+from tests.webui.phones import joined_phone, listen, stranger
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from rummyscan.vision.input.photos import Photo
 from rummyscan.vision.layout import evidence
 from rummyscan.vision.scanner import scan_photo
 from tests.conftest import rows_of
-from tests.test_scanner import TABLE, advice, chances, rack, read, row, shoot
+from tests.vision.test_scanner import TABLE, advice, chances, rack, read, row, shoot
 from training.render import scenes, stage, tables
 from training.render.dice import Dice
 from training.render.supplies import Supplies

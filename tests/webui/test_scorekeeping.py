@@ -7,7 +7,7 @@ from rummyscan.webui.evening.holder import GameHost
 from rummyscan.webui.storage.deals import Deals
 from rummyscan.webui.storage.games import Games
 from rummyscan.webui.storage.store import StorageError
-from tests.phones import joined_phone, listen
+from tests.webui.phones import joined_phone, listen
 
 FIRST = {"key": "first", "racks": ["", "J"]}
 

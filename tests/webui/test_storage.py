@@ -10,7 +10,7 @@ from rummyscan.solver.referee.following.observations import Observation
 from rummyscan.solver.referee.following.referee import Referee
 from rummyscan.webui.storage import store
 from tests.conftest import FIXTURES
-from tests.household import House
+from tests.webui.household import House
 
 
 def opened(tmp_path, fixture):

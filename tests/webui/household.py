@@ -1,7 +1,7 @@
 """A laptop and some phones calling one app, as the page's scripts do."""
 
 from rummyscan.webui.app import create_app
-from tests.phones import joined_phone, listen
+from tests.webui.phones import joined_phone, listen
 
 
 class Device:

@@ -14,7 +14,7 @@ from rummyscan.solver.referee.following.referee import Referee
 from rummyscan.solver.referee.following.seats import parse_seats, seat_odds
 from rummyscan.solver.referee.round import Round
 from rummyscan.vision.live.pool import ONE_GONE, STIRRED
-from tests.simulation import Errors, TrueRound, refereed
+from tests.solver.simulation import Errors, TrueRound, refereed
 
 HOURS = {"Ann": 6, "Bo": 10, "Cy": 2}
 OPENING, SECOND = "r10 b10 y10", "b11 b12 b13"

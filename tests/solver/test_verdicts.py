@@ -10,8 +10,8 @@ from rummyscan.solver.referee.doubts import Doubt
 from rummyscan.solver.referee.faults import Spot
 from rummyscan.solver.referee.verdicts import Attempt, judge
 from tests.conftest import rows_of
-from tests.exhaustive import tables_of
-from tests.test_plays import assert_steps_lead_to, replay
+from tests.solver.exhaustive import tables_of
+from tests.solver.test_plays import assert_steps_lead_to, replay
 from training.render.dice import Dice
 from training.render.tables import random_sets
 
