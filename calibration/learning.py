@@ -21,7 +21,7 @@ from rummyscan.vision.outputs import INKS
 from rummyscan.vision.profile import LearntInk, Profile, Region
 from rummyscan.vision.read import inks
 from rummyscan.vision.read.likeness import likeness, thumbnails
-from rummyscan.vision.read.reader import Sighting
+from rummyscan.vision.read.reader import TileReading
 from rummyscan.vision.scanner import shipped
 
 _SAME_INK = 0.09  # signatures closer than this are one ink
@@ -48,15 +48,15 @@ class Calibration:
 
 
 def calibrate(photos: Sequence[Photo], rules: Rules) -> Calibration:
-    runs: list[list[Sighting]] = []
-    others: list[Sighting] = []
+    runs: list[list[TileReading]] = []
+    others: list[TileReading] = []
     for photo in photos:
-        for chain in rows.chains(shipped().sight(photo).tiles):
+        for chain in rows.chains(shipped().raw_scan(photo).tiles):
             row = rows.in_reading_order(chain)
             run = _counting_tiles(row)
             runs += [run] if run else []
-            others += [sighting for sighting in row if sighting not in run]
-    numbered = [sighting for run in runs for sighting in run]
+            others += [reading for reading in row if reading not in run]
+    numbered = [reading for run in runs for reading in run]
     clusters = _by_ink(runs)
     if len(clusters) != len(rules.inks):
         raise InputError(
@@ -90,35 +90,35 @@ def with_regions(
     return replace(profile, frame=marked, table_region=table, rack_region=rack)
 
 
-def _crops(sightings: list[Sighting]) -> Array:
-    return np.stack([sighting.crop for sighting in sightings])
+def _crops(readings: list[TileReading]) -> Array:
+    return np.stack([reading.crop for reading in readings])
 
 
-def _colours(sightings: list[Sighting]) -> Array:
-    return np.stack([sighting.colours for sighting in sightings])
+def _colours(readings: list[TileReading]) -> Array:
+    return np.stack([reading.colours for reading in readings])
 
 
-def _signatures(sightings: list[Sighting]) -> Array:
-    return inks.signatures(_colours(sightings), np.stack([s.raw for s in sightings]))
+def _signatures(readings: list[TileReading]) -> Array:
+    return inks.signatures(_colours(readings), np.stack([r.raw for r in readings]))
 
 
-def _signature(sightings: list[Sighting]) -> Array:
-    return np.asarray(np.median(_signatures(sightings), axis=0))
+def _signature(readings: list[TileReading]) -> Array:
+    return np.asarray(np.median(_signatures(readings), axis=0))
 
 
-def _counting_tiles(row: list[Sighting]) -> list[Sighting]:
+def _counting_tiles(row: list[TileReading]) -> list[TileReading]:
     """The tiles that count up along a row of one ink; none if it is no such run."""
     numbers = [int(faces.argmax()) for faces, _ in rows.faces_in(row)]
     starts = Counter(number - place for place, number in enumerate(numbers) if number)
     start, agreeing = starts.most_common(1)[0] if starts else (0, 0)
     if agreeing < max(SHORTEST_SET, 0.6 * len(row)):
         return []
-    run = [s for place, s in enumerate(row) if numbers[place] == start + place and numbers[place]]
+    run = [r for place, r in enumerate(row) if numbers[place] == start + place and numbers[place]]
     spread = np.median(np.linalg.norm(_signatures(run) - _signature(run), axis=1))
     return run if spread < 2 * _SAME_INK else []
 
 
-def _by_ink(runs: list[list[Sighting]]) -> list[list[Sighting]]:
+def _by_ink(runs: list[list[TileReading]]) -> list[list[TileReading]]:
     clusters = list(runs)
     while len(clusters) > 1:
         centres = [_signature(cluster) for cluster in clusters]
@@ -132,11 +132,11 @@ def _by_ink(runs: list[list[Sighting]]) -> list[list[Sighting]]:
     return clusters
 
 
-def _letters(clusters: list[list[Sighting]], rules: Rules) -> tuple[Sequence[Ink], bool]:
+def _letters(clusters: list[list[TileReading]], rules: Rules) -> tuple[Sequence[Ink], bool]:
     """A letter for each ink, and whether the networks would have given just those."""
-    everything = [sighting for cluster in clusters for sighting in cluster]
+    everything = [reading for cluster in clusters for reading in cluster]
     named = inks.name_inks(
-        shipped().weights, _colours(everything), np.stack([s.raw for s in everything]), rules, None
+        shipped().weights, _colours(everything), np.stack([r.raw for r in everything]), rules, None
     )
     parts = np.split(named, np.cumsum([len(cluster) for cluster in clusters])[:-1])
     chances = np.array([np.exp(part).mean(axis=0) for part in parts])
@@ -150,13 +150,15 @@ def _letters(clusters: list[list[Sighting]], rules: Rules) -> tuple[Sequence[Ink
     return max(permutations(rules.inks), key=fit), False
 
 
-def _jokers(others: list[Sighting], numbered: list[Sighting]) -> tuple[tuple[bytes, ...], float]:
+def _jokers(
+    others: list[TileReading], numbered: list[TileReading]
+) -> tuple[tuple[bytes, ...], float]:
     """Tiles outside the runs that look like no numbered tile, and how alike a match must be."""
     patterns, nearest = [], 0.75
-    for sighting in others:
-        pattern = thumbnails(_crops([sighting]))[0].tobytes()
+    for reading in others:
+        pattern = thumbnails(_crops([reading]))[0].tobytes()
         to_a_number = float(likeness(_crops(numbered), (pattern,)).max())
-        if to_a_number < (0.85 if sighting.is_joker else 0.72):
+        if to_a_number < (0.85 if reading.is_joker else 0.72):
             patterns.append(pattern)
             nearest = max(nearest, to_a_number)
     return tuple(patterns[:_MOST_JOKERS]), round(nearest + 0.08, 3)

@@ -15,7 +15,7 @@ def say(template: str, /, **values: object) -> str:
     return str(words.say(template, **values))
 
 
-class _Layout(argparse.RawDescriptionHelpFormatter):
+class _HelpFormatter(argparse.RawDescriptionHelpFormatter):
     def add_usage(
         self, usage: str | None, actions: Any, groups: Any, prefix: str | None = None
     ) -> None:
@@ -26,7 +26,7 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, example: str, **options: Any) -> None:
         super().__init__(
             epilog=say("example:") + f"\n  rummyscan {example}",
-            formatter_class=_Layout,
+            formatter_class=_HelpFormatter,
             add_help=False,
             allow_abbrev=False,  # a later flag must not break a script that used a short form
             **options,

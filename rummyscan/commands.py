@@ -33,7 +33,7 @@ def print_json(answer: dict[str, Any], inputs: Inputs) -> None:
     print(json.dumps(answer | shared), flush=True)
 
 
-def _close(terminal: Terminal, inputs: Inputs, *, ask: bool = True) -> None:
+def _print_footer(terminal: Terminal, inputs: Inputs, *, ask: bool = True) -> None:
     terminal.lines(inputs.notes)
     terminal.doubts(inputs.doubts if ask else ())
     terminal.line(explain.title(inputs.rules), style="dim")
@@ -67,7 +67,7 @@ def suggest(args: Namespace, inputs: Inputs) -> int:
     for play in choices[-2::-1]:
         terminal.line(say("Or: {play}", play=headline(play)), style="bold")
         terminal.plan(play.plan)
-    _close(terminal, inputs)
+    _print_footer(terminal, inputs)
     return 0
 
 
@@ -81,7 +81,7 @@ def _hint(advice: Advice, args: Namespace, inputs: Inputs) -> int:
     if inputs.doubts:
         # Naming them would show the rack.
         terminal.line(say("Some tiles were unclear, so this may be wrong."), style="yellow")
-    _close(terminal, inputs, ask=False)
+    _print_footer(terminal, inputs, ask=False)
     return 0
 
 
@@ -97,7 +97,7 @@ def check(args: Namespace, inputs: Inputs) -> int:
         terminal = Terminal(inputs.profile)
         legal = say("Every row is a set.") if after is None else say("That move is allowed!")
         terminal.verdict(verdict, table if after is None else after, legal, inputs.rules)
-        _close(terminal, inputs, ask=not verdict.questions)
+        _print_footer(terminal, inputs, ask=not verdict.questions)
     return EXIT_STATUS[verdict.verdict]
 
 
@@ -111,7 +111,7 @@ def restore(args: Namespace, inputs: Inputs) -> int:
     terminal.plan(staged(table, restored.steps, inputs.rules))
     terminal.table(restored.table)
     terminal.lines(restored.notes)
-    _close(terminal, inputs)
+    _print_footer(terminal, inputs)
     return 0
 
 
@@ -148,7 +148,7 @@ def score(args: Namespace, inputs: Inputs) -> int:
             style="bold",
         )
     terminal.lines([*result.working, *result.notes])
-    _close(terminal, inputs)
+    _print_footer(terminal, inputs)
     return 0
 
 

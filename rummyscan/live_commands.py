@@ -51,7 +51,7 @@ def watch(args: Namespace, inputs: Inputs) -> int:
                 settled_at = at
             elif watcher.scan and (watcher.state == "steady" or at - settled_at > _HAND_STAYS):
                 reported = watcher.version
-                _report(watcher.scan, rack, args, inputs)
+                _print_table(watcher.scan, rack, args, inputs)
         _require_a_table(watcher)
     return 0
 
@@ -148,7 +148,7 @@ def _announce(round_: Round, terminal: Terminal) -> None:
         terminal.line(say("Everybody has passed, so the round is over."), style="bold")
 
 
-def _report(seen: Scan, rack: Row | None, args: Namespace, inputs: Inputs) -> None:
+def _print_table(seen: Scan, rack: Row | None, args: Namespace, inputs: Inputs) -> None:
     table, rack = seen.table, seen.rack if rack is None else rack
     finished = not table_faults(table, inputs.rules)
     advice: Advice | None = None

@@ -14,12 +14,12 @@ import numpy as np
 
 from rummyscan.vision.advice.other_games import is_another_game
 from rummyscan.vision.arrays import Array
-from rummyscan.vision.find.detector import Find
+from rummyscan.vision.find.detector import Detection
 from rummyscan.vision.find.search import search
 from rummyscan.vision.layout import legibility, presence, racks, rows
 from rummyscan.vision.networks import Weights, sigmoid
 from rummyscan.vision.read.crops import Cropper
-from rummyscan.vision.read.reader import Reader, Sighting, finds_of, look_clues
+from rummyscan.vision.read.reader import Reader, TileReading, appearance_clues, detections_of
 from training.render import lighting, real, scenes, supplies
 from training.render.dice import Dice
 from training.render.stage import Label, Scene
@@ -38,34 +38,34 @@ Examples = Iterable[tuple[Clues, Array]]  # the truth is 1, 0, or NaN where it i
 
 
 @dataclass(frozen=True)
-class Case:
+class ScannedScene:
     """A scene, and all that the networks found in it."""
 
     labels: list[Label]
     cropper: Cropper
-    sightings: list[Sighting]
+    readings: list[TileReading]
 
-    def label_of(self, find: Find) -> Label | None:
+    def label_of(self, detection: Detection) -> Label | None:
         for label in self.labels:
             spans = np.column_stack([label.across, label.down])
-            offset = np.linalg.solve(spans, find.numeral - label.numeral)
-            ratio = abs(np.linalg.det([find.across, find.down]) / np.linalg.det(spans))
+            offset = np.linalg.solve(spans, detection.numeral - label.numeral)
+            ratio = abs(np.linalg.det([detection.across, detection.down]) / np.linalg.det(spans))
             if np.abs(offset).max() < _SAME_NUMERAL and abs(np.log(ratio)) / 2 < _SAME_SIZE:
                 return label if _face(label) is not None else None
         return None
 
     def are_tiles(
-        self, sightings: list[Sighting], among: Container[Sighting] | None = None
+        self, readings: list[TileReading], among: Container[TileReading] | None = None
     ) -> Array:
         """Those not `among` the best at their spots are never reported, so they teach nothing."""
 
-        def truth(sighting: Sighting) -> float:
-            label = self.label_of(sighting.find)
-            if (among and sighting not in among) or (label and label.visible < _SHOWS):
+        def truth(reading: TileReading) -> float:
+            label = self.label_of(reading.detection)
+            if (among and reading not in among) or (label and label.visible < _SHOWS):
                 return np.nan
             return label is not None
 
-        return np.array(list(map(truth, sightings)), float)
+        return np.array(list(map(truth, readings)), float)
 
 
 def _face(label: Label) -> int | None:
@@ -90,9 +90,11 @@ def photographs(count: int, photos: Path | None) -> Iterator[Scene]:
         yield Scene(lighting.develop(photo), staged.scene.labels)
 
 
-def looked_at(weights: Weights, scene: Scene) -> Case:
+def scanned(weights: Weights, scene: Scene) -> ScannedScene:
     reader = Reader(weights, Cropper(scene.picture))
-    return Case(scene.labels, reader.cropper, reader.read_any_way(*search(weights, scene.picture)))
+    return ScannedScene(
+        scene.labels, reader.cropper, reader.read_any_way(*search(weights, scene.picture))
+    )
 
 
 def logistic(examples: Examples) -> dict[str, float]:
@@ -111,24 +113,26 @@ def logistic(examples: Examples) -> dict[str, float]:
     return dict(zip(["prior", *names], weights.round(3).tolist(), strict=True))
 
 
-def _look_clues(sightings: list[Sighting]) -> Clues:
-    return look_clues(finds_of(sightings), np.array([s.tile_like for s in sightings]))
+def _appearance_clues(readings: list[TileReading]) -> Clues:
+    return appearance_clues(detections_of(readings), np.array([r.tile_like for r in readings]))
 
 
-def _readings(case: Case, tiles: list[Sighting]) -> tuple[Clues, Array]:
-    def is_right(sighting: Sighting) -> float:
-        label = case.label_of(sighting.find)
+def _reading_examples(case: ScannedScene, tiles: list[TileReading]) -> tuple[Clues, Array]:
+    def is_right(reading: TileReading) -> float:
+        label = case.label_of(reading.detection)
         if not label or label.visible < _SHOWS:
             return np.nan
-        both = {_face(label), int(np.exp(sighting.faces).sum(axis=0).argmax())}
+        both = {_face(label), int(np.exp(reading.faces).sum(axis=0).argmax())}
         return len(both) == 1 or both == {6, 9}
 
     return legibility.clues(tiles), np.array(list(map(is_right, tiles)), float)
 
 
-def _places(weights: Weights, case: Case, tiles: list[Sighting]) -> tuple[Clues, Array]:
+def _rack_examples(
+    weights: Weights, case: ScannedScene, tiles: list[TileReading]
+) -> tuple[Clues, Array]:
     chains = [rows.in_reading_order(chain) for chain in rows.chains(tiles)]
-    labels = (case.label_of(chain[len(chain) // 2].find) for chain in chains)
+    labels = (case.label_of(chain[len(chain) // 2].detection) for chain in chains)
     truth = np.array([label.on_rack if label else np.nan for label in labels], float)
     return racks.clues(weights, case.cropper, chains), truth
 
@@ -139,7 +143,7 @@ def stamp(folder: Path) -> dict[str, dict[str, int]]:
     return {"networks": {n: zlib.crc32((folder / f"{n}.onnx").read_bytes()) for n in names}}
 
 
-def fit(folder: Path, cases: list[Case]) -> dict[str, dict[str, float]]:
+def fit(folder: Path, cases: list[ScannedScene]) -> dict[str, dict[str, float]]:
     """Each judgement rests on those before it, so each is saved before the next is fitted."""
     fitted: dict[str, dict[str, float]] = {}
 
@@ -149,19 +153,23 @@ def fit(folder: Path, cases: list[Case]) -> dict[str, dict[str, float]]:
         path.write_text(json.dumps(json.loads(path.read_text()) | fitted, indent=1) + "\n")
         return Weights(folder, threads=1)
 
-    def with_looks(sightings: list[Sighting]) -> list[Sighting]:
-        looks = weights.odds("look", _look_clues(sightings)).tolist()
-        return [replace(s, presence=look) for s, look in zip(sightings, looks, strict=True)]
+    def with_own_odds(readings: list[TileReading]) -> list[TileReading]:
+        own_odds = weights.odds("look", _appearance_clues(readings)).tolist()
+        return [replace(r, presence=odds) for r, odds in zip(readings, own_odds, strict=True)]
 
-    cases = [case for case in cases if case.sightings]
-    weights = save("look", ((_look_clues(c.sightings), c.are_tiles(c.sightings)) for c in cases))
-    found = [(c, some) for c in cases if (some := presence.candidates(with_looks(c.sightings)))]
+    cases = [case for case in cases if case.readings]
+    weights = save(
+        "look", ((_appearance_clues(c.readings), c.are_tiles(c.readings)) for c in cases)
+    )
+    found = [(c, some) for c in cases if (some := presence.candidates(with_own_odds(c.readings)))]
     # Whole photos of other games are refused by a test of their own.
-    rummy = [(c, some) for c, some in found if not is_another_game(some, presence.apart(some))]
+    rummy = [
+        (c, some) for c, some in found if not is_another_game(some, presence.without_overlaps(some))
+    ]
     weights = save(
         "company",
         (
-            (presence.clues(c.cropper, some), c.are_tiles(some, presence.apart(some)))
+            (presence.clues(c.cropper, some), c.are_tiles(some, presence.without_overlaps(some)))
             for c, some in rummy
         ),
     )
@@ -170,8 +178,8 @@ def fit(folder: Path, cases: list[Case]) -> dict[str, dict[str, float]]:
         for c, some in found
         if (tiles := presence.likely_tiles(weights, c.cropper, some))
     ]
-    save("reading", (_readings(case, tiles) for case, tiles in found))
-    save("rack", (_places(weights, case, tiles) for case, tiles in found))
+    save("reading", (_reading_examples(case, tiles) for case, tiles in found))
+    save("rack", (_rack_examples(weights, case, tiles) for case, tiles in found))
     (folder / "fitted.json").write_text(json.dumps(fitted | stamp(folder), indent=1) + "\n")
     return fitted
 
@@ -183,7 +191,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=900, help="scenes")
     options = parser.parse_args()
     weights = Weights(options.weights)
-    cases = [looked_at(weights, scene) for scene in photographs(options.count, options.photos)]
+    cases = [scanned(weights, scene) for scene in photographs(options.count, options.photos)]
     print(json.dumps(fit(options.weights, cases), indent=1))
 
 

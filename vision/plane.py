@@ -8,6 +8,7 @@ import numpy as np
 from rummyscan.vision.arrays import Array
 
 Point = tuple[float, float]
+Rectangle = tuple[float, float, float, float]  # left, top, right and bottom, in pixels
 
 _MISJUDGED = 1.7  # how many times too large or small the detector may take a tile to be
 

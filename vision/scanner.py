@@ -11,22 +11,22 @@ from rummyscan.solver.text.words import say
 from rummyscan.vision.advice import other_inks, quality
 from rummyscan.vision.advice.gaps import UNREADABLE, gaps_in
 from rummyscan.vision.advice.other_games import is_another_game
-from rummyscan.vision.find.search import Box, search, search_plane
+from rummyscan.vision.find.search import search, search_plane
 from rummyscan.vision.input.photos import Photo
 from rummyscan.vision.input.view import View
 from rummyscan.vision.layout import beliefs, presence, rows
 from rummyscan.vision.layout.borderline import completing_sets
-from rummyscan.vision.layout.legibility import sorted_out, tempered
-from rummyscan.vision.layout.places import Placed, placed_rows
+from rummyscan.vision.layout.legibility import split_by_legibility, tempered
+from rummyscan.vision.layout.places import PlacedRow, placed_rows
 from rummyscan.vision.layout.reconciling import reconciled
 from rummyscan.vision.layout.row_ends import with_overlooked
 from rummyscan.vision.layout.straightening import straightened
 from rummyscan.vision.networks import Weights
-from rummyscan.vision.plane import Plane
+from rummyscan.vision.plane import Plane, Rectangle
 from rummyscan.vision.profile import Profile, Region, contains
 from rummyscan.vision.read.crops import Cropper
 from rummyscan.vision.read.few_colours import lost_inks, with_inks_doubted
-from rummyscan.vision.read.reader import Reader, Sighting, finds_of, look_mirrored
+from rummyscan.vision.read.reader import Reader, TileReading, detections_of, seem_mirrored
 from rummyscan.vision.result import Outline, Scan, SeenRow, Tip
 
 MOST_TILES = 500
@@ -34,25 +34,25 @@ _STRAY_MARKS = 2  # so few, in a picture with no tile, are not worth showing
 
 
 @dataclass(frozen=True)
-class Sight:
+class RawScan:
     """What a photo shows, before the rules have a say."""
 
     view: View
     cropper: Cropper
     plane: Plane | None
-    tiles: list[Sighting]
-    unreadable: list[Sighting]
+    tiles: list[TileReading]
+    unreadable: list[TileReading]
     cut_off: bool = False  # the edge of the picture runs through a numeral
     another_game: bool = False
 
     @property
     def marks(self) -> tuple[Outline, ...]:
-        return tuple(self.view.in_photo(thing.find.corners) for thing in self.unreadable)
+        return tuple(self.view.in_photo(reading.detection.corners) for reading in self.unreadable)
 
-    def with_sets_completed(self, rules: Rules) -> "Sight":
+    def with_sets_completed(self, rules: Rules) -> "RawScan":
         more = completing_sets(self.tiles, self.unreadable, rules)
-        spots = {tile.spot for tile in more}
-        left = [thing for thing in self.unreadable if thing.spot not in spots]
+        keys = {tile.key for tile in more}
+        left = [reading for reading in self.unreadable if reading.key not in keys]
         return replace(self, tiles=self.tiles + more, unreadable=left)
 
 
@@ -69,106 +69,120 @@ class Scanner:
         second_opinion: bool = True,
         every_rack: bool = False,
         plane: Plane | None = None,
-        region: Box | None = None,
+        region: Rectangle | None = None,
     ) -> Scan:
         """Other players' racks are left out, unless `every_rack` asks for them, to be scored.
 
         With the `plane` of an earlier scan from the same fixed camera, only the table is searched,
         and only within `region`, which is in the photo's pixels.
         """
-        sight = self.sight(photo, profile, plane, region)
+        raw_scan = self.raw_scan(photo, profile, plane, region)
         return self.interpret(
-            sight, rules, profile, second_opinion=second_opinion, every_rack=every_rack
+            raw_scan, rules, profile, second_opinion=second_opinion, every_rack=every_rack
         )
 
     def interpret(
         self,
-        sight: Sight,
+        raw_scan: RawScan,
         rules: Rules,
         profile: Profile | None = None,
         *,
         second_opinion: bool = True,
         every_rack: bool = False,
-        elsewhere: Sequence[Sighting] = (),
+        elsewhere: Sequence[TileReading] = (),
     ) -> Scan:
-        """The rows of a sight. Tiles seen `elsewhere` on the same table help to name the inks."""
-        photo = sight.view.photo
-        if not sight.tiles:
-            tips = _without_tiles(sight)
-            return Scan((), photo.size, tuple(tips), unreadable=sight.marks * (UNREADABLE in tips))
+        """The rows of a raw scan. Tiles seen `elsewhere` on the same table help name the inks."""
+        photo = raw_scan.view.photo
+        if not raw_scan.tiles:
+            tips = _without_tiles(raw_scan)
+            return Scan(
+                (), photo.size, tuple(tips), unreadable=raw_scan.marks * (UNREADABLE in tips)
+            )
 
-        sight = sight.with_sets_completed(rules)
-        view, marks = sight.view, sight.marks
+        raw_scan = raw_scan.with_sets_completed(rules)
+        view, marks = raw_scan.view, raw_scan.marks
         lost = "" if photo.palette is None else lost_inks(photo.palette, rules)
-        tiles = beliefs.with_inks(self.weights, [*sight.tiles, *elsewhere], rules, profile)
-        tiles = tiles[: len(sight.tiles)]
+        tiles = beliefs.with_inks(self.weights, [*raw_scan.tiles, *elsewhere], rules, profile)
+        tiles = tiles[: len(raw_scan.tiles)]
         tiles = with_inks_doubted(tiles, lost) if lost else tiles
         chains = rows.in_rows(tiles)
         chains = beliefs.with_second_opinion(chains) if second_opinion else chains
         colours = other_inks.inks_seen(chains, rules)
-        box = replace(rules, colours=colours) if colours and len(colours) == 4 else rules
+        box_rules = replace(rules, colours=colours) if colours and len(colours) == 4 else rules
 
         regions = _marked_regions(view, None if every_rack else profile)
-        placed = placed_rows(self.weights, sight.cropper, chains, box, regions)
+        placed = placed_rows(self.weights, raw_scan.cropper, chains, box_rules, regions)
         shown = [row for row in placed if every_rack or not row.hidden]
-        gaps = gaps_in(view.picture, shown, finds_of(sight.unreadable), sight.cut_off)
-        read = reconciled(shown, box, lambda find: view.in_photo(find.corners), gaps.open_ends)
+        gaps = gaps_in(view.picture, shown, detections_of(raw_scan.unreadable), raw_scan.cut_off)
+        read = reconciled(
+            shown, box_rules, lambda detection: view.in_photo(detection.corners), gaps.open_ends
+        )
 
-        tips = _on_quality(sight, shown, read) + gaps.tips
+        tips = _on_quality(raw_scan, shown, read) + gaps.tips
         tips += [quality.MIRRORED] if view.mirrored else []
         tips += [quality.FEW_COLOURS] if lost else []
         tips += [quality.OTHER_RACK] * any(p.place == "rack" and p not in shown for p in placed)
         tips += [other_inks.offer(colours, rules)] if colours else []
-        offered = None if box is rules else colours
-        hidden = (s.find.corners for row in placed if row not in shown for s in row.row)
+        offered = None if box_rules is rules else colours
+        hidden = (r.detection.corners for row in placed if row not in shown for r in row.row)
         return Scan(
             read,
             photo.size,
             tuple(tips),
             offered,
             unreadable=marks,
-            plane=sight.plane,
+            plane=raw_scan.plane,
             left_out=tuple(map(view.in_photo, hidden)),
         )
 
-    def sight(
+    def raw_scan(
         self,
         photo: Photo,
         profile: Profile | None = None,
         plane: Plane | None = None,
-        region: Box | None = None,
-    ) -> Sight:
-        sight = self._look(View(photo, bool(plane and plane.mirrored)), profile, plane, region)
-        if plane is None and look_mirrored(sight.tiles):
-            sight = self._look(View(photo, mirrored=True), profile, plane, region)
-        if len(sight.tiles) > MOST_TILES:
+        region: Rectangle | None = None,
+    ) -> RawScan:
+        raw_scan = self._scan_view(
+            View(photo, bool(plane and plane.mirrored)), profile, plane, region
+        )
+        if plane is None and seem_mirrored(raw_scan.tiles):
+            raw_scan = self._scan_view(View(photo, mirrored=True), profile, plane, region)
+        if len(raw_scan.tiles) > MOST_TILES:
             raise InputError(
                 say("This photo shows over {most} tiles; photograph one game.", most=MOST_TILES)
             )
-        if sight.tiles and quality.is_grey(photo.picture):
+        if raw_scan.tiles and quality.is_grey(photo.picture):
             raise InputError(
                 say("This photo has no colour, so inks cannot be read; use a colour one.")
             )
-        return sight
+        return raw_scan
 
-    def _look(
-        self, view: View, profile: Profile | None, plane: Plane | None, region: Box | None
-    ) -> Sight:
-        weights, box = self.weights, view.box(region)
+    sight = raw_scan  # as benchmarks/baseline.py calls it
+
+    def _scan_view(
+        self, view: View, profile: Profile | None, plane: Plane | None, region: Rectangle | None
+    ) -> RawScan:
+        weights, rectangle = self.weights, view.rectangle(region)
         reader = Reader(weights, Cropper(view.picture), profile)
         if plane:
-            finds = search_plane(weights, view.picture, plane, box)
+            detections = search_plane(weights, view.picture, plane, rectangle)
         else:
-            finds, plane = search(weights, view.picture)
-        sightings = reader.read_any_way(finds, plane)
-        things = presence.likely_tiles(weights, reader.cropper, sightings)
-        if is_another_game(sightings, things) and not look_mirrored(things):
-            return Sight(view, reader.cropper, None, [], [], another_game=True)
-        things = straightened(reader, things)
-        things = tempered(weights, with_overlooked(reader, things))
-        things = [thing for thing in things if not region or contains(box, *thing.find.centre)]
+            detections, plane = search(weights, view.picture)
+        readings = reader.read_any_way(detections, plane)
+        likely = presence.likely_tiles(weights, reader.cropper, readings)
+        if is_another_game(readings, likely) and not seem_mirrored(likely):
+            return RawScan(view, reader.cropper, None, [], [], another_game=True)
+        likely = straightened(reader, likely)
+        likely = tempered(weights, with_overlooked(reader, likely))
+        likely = [
+            reading
+            for reading in likely
+            if not region or contains(rectangle, *reading.detection.centre)
+        ]
         plane = plane and replace(plane, mirrored=view.mirrored)
-        return Sight(view, reader.cropper, plane, *sorted_out(things, reader.cropper.size))
+        return RawScan(
+            view, reader.cropper, plane, *split_by_legibility(likely, reader.cropper.size)
+        )
 
 
 @cache
@@ -187,19 +201,19 @@ def _marked_regions(view: View, profile: Profile | None) -> tuple[Region | None,
     return table and view.region(table), rack and view.region(rack)
 
 
-def _without_tiles(sight: Sight) -> list[Tip]:
-    tips = quality.tips_on_framing(sight.view.photo.size)
-    tips = tips or quality.tips_without_tiles(sight.view.picture)
-    if len(sight.unreadable) > _STRAY_MARKS:
+def _without_tiles(raw_scan: RawScan) -> list[Tip]:
+    tips = quality.tips_on_framing(raw_scan.view.photo.size)
+    tips = tips or quality.tips_without_tiles(raw_scan.view.picture)
+    if len(raw_scan.unreadable) > _STRAY_MARKS:
         return [tip for tip in tips if tip != quality.OTHER_GAME] + [UNREADABLE]
-    return tips or [quality.OTHER_GAME] * sight.another_game
+    return tips or [quality.OTHER_GAME] * raw_scan.another_game
 
 
-def _on_quality(sight: Sight, shown: list[Placed], read: tuple[SeenRow, ...]) -> list[Tip]:
-    flat = [sighting for placed in shown if placed.place != "rack" for sighting in placed.row]
-    flat = flat if 2 * len(flat) > len(sight.tiles) else []  # a rack is best seen from low down
-    doubts = len(sight.unreadable) + sum(seen.unsure for row in read for seen in row)
-    tips = quality.tips_for(quality.measure(sight.tiles, flat), doubts / len(sight.tiles))
+def _on_quality(raw_scan: RawScan, shown: list[PlacedRow], read: tuple[SeenRow, ...]) -> list[Tip]:
+    flat = [reading for placed in shown if placed.place != "rack" for reading in placed.row]
+    flat = flat if 2 * len(flat) > len(raw_scan.tiles) else []  # a rack is best seen from low down
+    doubts = len(raw_scan.unreadable) + sum(seen.unsure for row in read for seen in row)
+    tips = quality.tips_for(quality.measure(raw_scan.tiles, flat), doubts / len(raw_scan.tiles))
     return tips + (
-        quality.tips_on_framing(sight.view.photo.size) if quality.TOO_FAR in tips else []
+        quality.tips_on_framing(raw_scan.view.photo.size) if quality.TOO_FAR in tips else []
     )

@@ -6,10 +6,10 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from rummyscan.solver.game.rules import Rules
-from rummyscan.solver.game.sets import Reading, joker_faces, readings
+from rummyscan.solver.game.sets import SetReading, joker_faces, readings
 from rummyscan.solver.game.tiles import JOKER, Row, Tile
 
-Way = tuple[Reading, ...]  # one reading of each set on a table
+TableReading = tuple[SetReading, ...]  # one reading of each set on a table
 
 
 class JokerFault(NamedTuple):
@@ -17,7 +17,7 @@ class JokerFault(NamedTuple):
     faces: frozenset[Tile]  # the tiles not supplied, or those that a freed joker now stands for
 
 
-def lengthens(face: Tile, new: Reading, old: Reading) -> bool:
+def lengthens(face: Tile, new: SetReading, old: SetReading) -> bool:
     return old < new and face not in old
 
 
@@ -47,15 +47,15 @@ def joker_fault(before: Sequence[Row], after: Sequence[Row], rules: Rules) -> Jo
     )
 
 
-def _ways(table: Sequence[Row], rules: Rules) -> Iterator[Way]:
+def _ways(table: Sequence[Row], rules: Rules) -> Iterator[TableReading]:
     return product(*(readings(row, rules) or [frozenset(row)] for row in table))
 
 
-def _shown(way: Iterable[Reading]) -> Counter[Tile]:
+def _shown(way: Iterable[SetReading]) -> Counter[Tile]:
     return Counter(chain.from_iterable(way))
 
 
-def _lengthening(after: Sequence[Row], now: Way, was: Way) -> Counter[Tile]:
+def _lengthening(after: Sequence[Row], now: TableReading, was: TableReading) -> Counter[Tile]:
     """What jokers stand for where they only make an old set longer."""
     # An old set that now shows more often than before was copied from the rack.
     olds = [old for old in was if sum(old <= new for new in now) <= was.count(old)]

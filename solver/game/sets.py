@@ -10,20 +10,20 @@ from rummyscan.solver.game.tiles import JOKER, Ink, Row, Tile, in_order
 SHORTEST_SET, LARGEST_GROUP = 3, 4
 
 # The tiles that a set shows, with each joker as the tile that it stands for.
-Reading = frozenset[Tile]
+SetReading = frozenset[Tile]
 
 
 def run(ink: Ink | None, first: int, last: int) -> Row:
     return tuple(Tile(ink, number) for number in range(first, last + 1))
 
 
-def readings(row: Row, rules: Rules) -> tuple[Reading, ...]:
+def readings(row: Row, rules: Rules) -> tuple[SetReading, ...]:
     """Every run or group that the row can be; none if it is no set."""
     return _readings(row, rules.inks, rules.highest)
 
 
 @lru_cache(maxsize=4096)
-def _readings(row: Row, inks: tuple[Ink, ...], highest: int) -> tuple[Reading, ...]:
+def _readings(row: Row, inks: tuple[Ink, ...], highest: int) -> tuple[SetReading, ...]:
     real = [tile for tile in row if tile != JOKER]
     if len(row) < SHORTEST_SET or not real or len(set(real)) < len(real):
         return ()
@@ -54,7 +54,7 @@ def is_run(reading: Iterable[Tile]) -> bool:
     return len({tile.ink for tile in reading}) == 1
 
 
-def joker_faces(row: Row, reading: Reading) -> Reading:
+def joker_faces(row: Row, reading: SetReading) -> SetReading:
     """The tiles that the row's jokers stand for."""
     return reading.difference(row)
 
@@ -101,7 +101,7 @@ def split_into_sets(row: Row, rules: Rules) -> Sequence[Row]:
 
 
 @lru_cache(maxsize=32)
-def every_set(inks: tuple[Ink, ...], highest: int, longest: int) -> tuple[Reading, ...]:
+def every_set(inks: tuple[Ink, ...], highest: int, longest: int) -> tuple[SetReading, ...]:
     """Every group, and every run of up to `longest` tiles."""
     runs = [
         run(ink, first, last)

@@ -24,7 +24,7 @@ class Arrangement:
 
 
 @dataclass(frozen=True)
-class _Laid:
+class _LaidSet:
     row: Row
     carried_on: bool
     pool: int
@@ -52,12 +52,12 @@ def arrange(
     raise SolverError("the program's answer breaks the joker rule")
 
 
-def _keeps_joker_rule(problem: Problem, sets: list[_Laid]) -> bool:
+def _keeps_joker_rule(problem: Problem, sets: list[_LaidSet]) -> bool:
     rows = [laid.row for laid in sets]
     return not (problem.may_use_table and joker_fault(problem.table, rows, problem.rules))
 
 
-def _layouts(pool: Pool, number: int, values: list[int]) -> Iterator[list[_Laid]]:
+def _layouts(pool: Pool, number: int, values: list[int]) -> Iterator[list[_LaidSet]]:
     """Every way to share the wildcard jokers out among the chosen sets."""
     columns = [column for x, column in pool.columns.items() for _ in range(values[x])]
     wild = {face: values[j] for face, j in pool.wild.items() if values[j]}
@@ -73,12 +73,12 @@ def _layouts(pool: Pool, number: int, values: list[int]) -> Iterator[list[_Laid]
                 hidden[i].add(face)
         if all(len(faces) < len(c.faces) for c, faces in zip(columns, hidden, strict=True)):
             yield [
-                _Laid(laid_out(column.faces, faces), column.home is not None, number)
+                _LaidSet(laid_out(column.faces, faces), column.home is not None, number)
                 for column, faces in zip(columns, hidden, strict=True)
             ]
 
 
-def _rejoined(problem: Problem, sets: list[_Laid]) -> list[Row]:
+def _rejoined(problem: Problem, sets: list[_LaidSet]) -> list[Row]:
     """Join runs that meet end to end, unless both were on the table already."""
     rules = problem.rules
 
@@ -91,7 +91,7 @@ def _rejoined(problem: Problem, sets: list[_Laid]) -> list[Row]:
         low, high = sets[i], sets[j]
         if first != Tile(last.ink, last.number + 1) or low.pool != high.pool:
             continue
-        joined = _Laid(low.row + high.row, low.carried_on or high.carried_on, low.pool)
+        joined = _LaidSet(low.row + high.row, low.carried_on or high.carried_on, low.pool)
         after = [joined, *(laid for k, laid in enumerate(sets) if k not in (i, j))]
         if (
             not (low.carried_on and high.carried_on)

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from rummyscan.solver.game.jokers import lengthens
 from rummyscan.solver.game.rules import Rules
-from rummyscan.solver.game.sets import SHORTEST_SET, Reading, every_set, joker_faces, readings
+from rummyscan.solver.game.sets import SHORTEST_SET, SetReading, every_set, joker_faces, readings
 from rummyscan.solver.game.tiles import JOKER, Row, Table, Tile, in_order
 from rummyscan.solver.search.program import Program, Terms, total
 
-NOTHING: Reading = frozenset()
+NOTHING: SetReading = frozenset()
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ class Problem:
 class Column(NamedTuple):
     """A set that may be laid. Faces neither `real` nor `by_joker` may be either."""
 
-    faces: Reading
-    real: Reading = NOTHING
-    by_joker: Reading = NOTHING
+    faces: SetReading
+    real: SetReading = NOTHING
+    by_joker: SetReading = NOTHING
     home: int | None = None  # the row that it carries on; a row carries on as one set at most
     gain: int = 0
 
@@ -162,7 +162,7 @@ class Model:
         if JOKER not in self.pools[0].needed:
             return
         stood_for: dict[Tile, Terms] = defaultdict(dict)
-        chosen: list[tuple[Reading, int]] = []  # one reading of each row, as suits the player
+        chosen: list[tuple[SetReading, int]] = []  # one reading of each row, as suits the player
         for row in self.problem.table:
             if JOKER in row or self._exact:
                 ways = [
@@ -181,7 +181,7 @@ class Model:
             self._require_new_sets(chosen, stood_for)
 
     def _require_new_sets(
-        self, chosen: Sequence[tuple[Reading, int]], stood_for: dict[Tile, Terms]
+        self, chosen: Sequence[tuple[SetReading, int]], stood_for: dict[Tile, Terms]
     ) -> None:
         """The children's rule: a joker won from the table must go into a new set.
 

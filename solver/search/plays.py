@@ -11,7 +11,7 @@ from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.sets import (
     LARGEST_GROUP,
     SHORTEST_SET,
-    Reading,
+    SetReading,
     is_run,
     is_set,
     joker_faces,
@@ -107,7 +107,7 @@ def no_play(position: Position) -> Play:
     return Play(Tiles(), True, position, sets)
 
 
-def _grown(faces: Reading, rules: Rules) -> Iterator[Reading]:
+def _grown(faces: SetReading, rules: Rules) -> Iterator[SetReading]:
     """The set as it is, and with each addition too short to be a set of its own."""
     low, high = min(faces), max(faces)
     if is_run(faces):

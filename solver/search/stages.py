@@ -74,22 +74,22 @@ def staged(before: Sequence[Row], steps: Sequence[Step], rules: Rules) -> Plan:
     """The same change as `steps`, gathered set by set."""
     if not steps:
         return Plan(before)
-    table = _Table(before, steps[-1].rows, rules)
+    table = _StageBuilder(before, steps[-1].rows, rules)
     table.clear_away([step for step in steps if not isinstance(step.target, int)])
-    # The table is whole again after each knot, and the hardest is met with the most time left.
-    knots = sorted(table.knots(), key=len, reverse=True)
-    for knot in knots:
-        while waiting := [j for j in knot if table.needs_hands(j)]:
+    # The table is whole again after each cluster, and the hardest is met with the most time left.
+    clusters = sorted(table.clusters(), key=len, reverse=True)
+    for cluster in clusters:
+        while waiting := [j for j in cluster if table.needs_a_stage(j)]:
             table.finish(min(waiting, key=table.mess))
     stages = tuple(table.stages)
     if len(stages) < 2 or not all(is_set(row, rules) for row in _lenders(before, stages).values()):
         return Plan(before, stages)
-    main = [stage for stage in stages if stage.target in knots[0]]
+    main = [stage for stage in stages if stage.target in clusters[0]]
     lenders = _lenders(before, main) or _lenders(before, stages)
     return Plan(before, stages, _idea(before, stages, lenders, rules), tuple(lenders))
 
 
-class _Table:
+class _StageBuilder:
     """The tiles as they lie from one stage to the next."""
 
     def __init__(self, before: Sequence[Row], goal: Sequence[Pieces], rules: Rules) -> None:
@@ -110,17 +110,17 @@ class _Table:
             self.rows = self._without(pieces)
             self.stages.append(Stage(text, steps[0].target, pieces, sources, (), tuple(self.rows)))
 
-    def knots(self) -> list[list[int]]:
+    def clusters(self) -> list[list[int]]:
         """Rows that pass tiles among themselves, and to no others."""
-        knots: list[set[int]] = []
+        clusters: list[set[int]] = []
         for j, pieces in enumerate(self.goal):
             tied = {j} | {piece.origin[0] for piece in pieces if piece.origin}
-            knots = [k for k in knots if not k & tied] + [
-                tied.union(*(k for k in knots if k & tied))
+            clusters = [k for k in clusters if not k & tied] + [
+                tied.union(*(k for k in clusters if k & tied))
             ]
-        return sorted(map(sorted, knots))
+        return sorted(map(sorted, clusters))
 
-    def needs_hands(self, j: int) -> bool:
+    def needs_a_stage(self, j: int) -> bool:
         """A set that only lends tiles is finished by the stages that take them."""
         lying = tuple(piece for piece in self.rows[j] if piece in self.goal[j])
         ways = set(readings(_row(self.goal[j]), self.rules))

@@ -156,7 +156,7 @@ def plan(
     before: Sequence[Row], goal: Sequence[Row], rules: Rules, spares_to: Place = "rack"
 ) -> tuple[Step, ...]:
     """Steps to a `goal` made by `aligned`. Tiles come from the rack as needed."""
-    return _Hands(before, goal, rules).work(spares_to)
+    return _StepPlanner(before, goal, rules).work(spares_to)
 
 
 def way_to(
@@ -166,7 +166,7 @@ def way_to(
     return Table(filter(None, goal)), plan(before, goal, rules, spares_to)
 
 
-class _Hands:
+class _StepPlanner:
     def __init__(self, before: Sequence[Row], goal: Sequence[Row], rules: Rules) -> None:
         self.before, self.rules = before, rules
         self.rows = [[Piece(t, (i, k)) for k, t in enumerate(row)] for i, row in enumerate(before)]

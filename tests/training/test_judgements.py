@@ -35,7 +35,7 @@ def test_a_scanner_reads_with_a_fresh_fit_in_its_own_folder(tmp_path):
     shutil.copytree(WEIGHTS, tmp_path, dirs_exist_ok=True)
     weights, photo = Weights(tmp_path), open_photo(SAMPLES / "classic-table.jpg")
     staged = (scenes.random_scene(Dice(seed), Supplies()) for seed in range(20))
-    fitted = judgements.fit(tmp_path, [judgements.looked_at(weights, s.scene) for s in staged])
+    fitted = judgements.fit(tmp_path, [judgements.scanned(weights, s.scene) for s in staged])
     assert len(Scanner(Weights(tmp_path)).scan(photo, load_rules()).tiles) == 20
     fitted["company"]["prior"] = -99
     (tmp_path / "fitted.json").write_text(json.dumps(fitted))

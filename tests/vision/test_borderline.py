@@ -13,42 +13,44 @@ from rummyscan.solver.game.tiles import JOKER
 from rummyscan.vision.input.photos import Photo
 from rummyscan.vision.layout import beliefs, racks, rows
 from rummyscan.vision.layout.borderline import completing_sets
-from rummyscan.vision.layout.legibility import sorted_out
+from rummyscan.vision.layout.legibility import split_by_legibility
 from rummyscan.vision.layout.outlines import edges
 from rummyscan.vision.read.crops import Cropper
-from rummyscan.vision.read.reader import finds_of
+from rummyscan.vision.read.reader import detections_of
 from rummyscan.vision.scanner import Scanner, shipped
 from tests.vision.test_scanner import row, shoot
 
 
-def sight_of(*groups):
-    sight = shipped().sight(Photo.of(shoot(groups).picture))
-    return replace(sight, tiles=sorted(sight.tiles, key=lambda tile: tile.find.centre[0]))
+def raw_scan_of(*groups):
+    raw_scan = shipped().raw_scan(Photo.of(shoot(groups).picture))
+    return replace(
+        raw_scan, tiles=sorted(raw_scan.tiles, key=lambda tile: tile.detection.centre[0])
+    )
 
 
-def doubted(sighting, face, chance):
+def doubted(reading, face, chance):
     """The rest of its chances are shared by all the other faces."""
-    faces = np.full_like(sighting.faces, 1e-9)
+    faces = np.full_like(reading.faces, 1e-9)
     faces[0] = (1 - chance) / (faces.shape[1] - 1)
     faces[0, face] = chance
-    return replace(sighting, faces=np.log(faces), presence=0.0)
+    return replace(reading, faces=np.log(faces), presence=0.0)
 
 
 def test_a_numeral_on_the_bare_table_has_no_outline():
-    sight = sight_of(row("k8", (0, 0)))
-    x, y = sight.tiles[0].find.numeral.astype(int)
+    raw_scan = raw_scan_of(row("k8", (0, 0)))
+    x, y = raw_scan.tiles[0].detection.numeral.astype(int)
     numeral = np.s_[y - 14 : y + 14, x - 14 : x + 14]
-    bare = np.full_like(sight.view.picture, sight.tiles[0].colours[1])
-    bare[numeral] = sight.view.picture[numeral]
-    finds = finds_of(sight.tiles)
-    assert edges(Cropper(bare), finds).max() < edges(sight.cropper, finds).min() - 1
+    bare = np.full_like(raw_scan.view.picture, raw_scan.tiles[0].colours[1])
+    bare[numeral] = raw_scan.view.picture[numeral]
+    detections = detections_of(raw_scan.tiles)
+    assert edges(Cropper(bare), detections).max() < edges(raw_scan.cropper, detections).min() - 1
 
 
 @pytest.mark.parametrize(("at", "is_a_tile"), [(0, True), (-1, False)])
 def test_among_plain_tiles_a_faint_one_needs_a_row_to_vouch_for_it(at, is_a_tile):
-    things = sight_of(row("r1-10", (-4, 0)), row("k8", (9, 3))).tiles
+    things = raw_scan_of(row("r1-10", (-4, 0)), row("k8", (9, 3))).tiles
     things[at] = faint = replace(things[at], presence=1.2)
-    tiles, unreadable, _ = sorted_out(things, (1280, 720))
+    tiles, unreadable, _ = split_by_legibility(things, (1280, 720))
     assert (faint in tiles, faint in unreadable) == (is_a_tile, not is_a_tile)
 
 
@@ -58,31 +60,31 @@ def test_among_plain_tiles_a_faint_one_needs_a_row_to_vouch_for_it(at, is_a_tile
     ids=["the missing number", "another number", "too faint a likeness", "a faint joker"],
 )
 def test_an_illegible_tile_is_read_only_as_what_it_looks_like(face, chance, completes):
-    tiles = sight_of(row("r3-7", (0, 0))).tiles
+    tiles = raw_scan_of(row("r3-7", (0, 0))).tiles
     faint = doubted(tiles.pop(2), face, chance)
     assert len(completing_sets(tiles, [faint], load_rules())) == completes
 
 
 def test_a_speck_does_not_lengthen_a_whole_set():
-    *tiles, last = sight_of(row("r3-7", (0, 0))).tiles
+    *tiles, last = raw_scan_of(row("r3-7", (0, 0))).tiles
     assert completing_sets(tiles, [doubted(last, 7, 0.5)], load_rules()) == []
 
 
 def test_a_tile_that_only_its_set_made_legible_is_unsure(monkeypatch):
-    sight = sight_of(row("r3-7", (0, 0)))
-    tiles = list(sight.tiles)
+    raw_scan = raw_scan_of(row("r3-7", (0, 0)))
+    tiles = list(raw_scan.tiles)
     faint = doubted(tiles.pop(2), 5, 0.6)
     monkeypatch.setattr(
-        Scanner, "sight", lambda *_: replace(sight, tiles=tiles, unreadable=[faint])
+        Scanner, "raw_scan", lambda *_: replace(raw_scan, tiles=tiles, unreadable=[faint])
     )
-    result = shipped().scan(sight.view.photo, load_rules(), second_opinion=False)
+    result = shipped().scan(raw_scan.view.photo, load_rules(), second_opinion=False)
     assert (result.table, result.unreadable) == (parse_table("r3-7"), ())
     assert [str(seen.tile) for seen in result.tiles if seen.unsure] == ["r5"]
 
 
 @pytest.mark.parametrize(("blurred", "crisp"), [([0, 1, 2], [1]), ([1], [])])
 def test_a_blur_explains_a_doubtful_joker_only_if_its_neighbours_are_sharper(blurred, crisp):
-    tiles = sight_of(row("r3 r6 r5", (0, 0))).tiles
+    tiles = raw_scan_of(row("r3 r6 r5", (0, 0))).tiles
     for i in blurred:
         tiles[i] = replace(tiles[i], crop=cv2.GaussianBlur(tiles[i].crop, (0, 0), 2))
     assert beliefs.crisp_jokers(tiles, [{}, {JOKER: 0.3}, {}]) == crisp
@@ -92,9 +94,11 @@ def test_a_blur_explains_a_doubtful_joker_only_if_its_neighbours_are_sharper(blu
     ("angle", "in_sets", "racked"), [(180, 1, []), (180, 0, [[0, 1]]), (0, 1, [[0, 1]])]
 )
 def test_sets_laid_from_across_the_table_are_not_hidden_as_a_rack(angle, in_sets, racked):
-    sight = sight_of(row("r3-5", (-2.5, 0), angle), row("k1-3", (2.5, 0), angle))
+    raw_scan = raw_scan_of(row("r3-5", (-2.5, 0), angle), row("k1-3", (2.5, 0), angle))
     somewhat_racked = SimpleNamespace(
         odds=lambda *_: np.full(2, 4.5), infer=shipped().weights.infer
     )
-    chains = rows.in_rows(sight.tiles)
-    assert racks.racks_among(somewhat_racked, sight.cropper, chains, np.full(2, in_sets)) == racked
+    chains = rows.in_rows(raw_scan.tiles)
+    assert (
+        racks.racks_among(somewhat_racked, raw_scan.cropper, chains, np.full(2, in_sets)) == racked
+    )

@@ -210,6 +210,6 @@ def test_lack_of_memory_is_not_put_down_to_too_many_pixels(monkeypatch):
     def exhausted(*_):
         raise MemoryError
 
-    monkeypatch.setattr(photos, "_develop", exhausted)
+    monkeypatch.setattr(photos, "_as_photo", exhausted)
     with pytest.raises(InputError, match="not enough free memory"):
         scan(SAMPLE)

@@ -215,7 +215,7 @@ def doubtful_first_ink(monkeypatch):
     with_inks = beliefs.with_inks
 
     def with_doubt(*given):
-        first, *rest = sorted(with_inks(*given), key=lambda s: s.find.centre[0])
+        first, *rest = sorted(with_inks(*given), key=lambda s: s.detection.centre[0])
         return [replace(first, inks=np.array([0.45, 0, 0, 0.55, 0])), *rest]
 
     monkeypatch.setattr(beliefs, "with_inks", with_doubt)
@@ -273,9 +273,9 @@ def test_knots_and_keys_are_never_sure_and_stay_out_of_the_table():
 
 def test_tesseract_reads_a_batch_and_weighs_little(tesseract_program, monkeypatch):
     photo = Photo.of(tables.table_photo(parse_table("k2 k4 k13 k12")).picture)
-    sightings = shipped().sight(photo).tiles
-    chain = rows.in_reading_order(rows.chains(sightings)[0])
-    assert tesseract.read_numbers([sighting.crop for sighting in chain]) == [2, 4, 13, 12]
+    readings = shipped().raw_scan(photo).tiles
+    chain = rows.in_reading_order(rows.chains(readings)[0])
+    assert tesseract.read_numbers([reading.crop for reading in chain]) == [2, 4, 13, 12]
     chain[2].faces[:] = -20
     chain[2].faces[0, [10, 13]] = np.log(0.5)
     (chain,) = beliefs.with_second_opinion([chain])

@@ -45,11 +45,11 @@ def watch(film):
 def watched(film):
     """The watcher at the end, each table that it showed, and what it observed after the first."""
     tables, settled = [], []
-    for watcher, look in watch(film):
+    for watcher, report in watch(film):
         if watcher.scan and rows_of(watcher.scan.table) not in tables[-1:]:
             tables.append(rows_of(watcher.scan.table))
-        settled += look.settled if look else ()
-    return watcher, tables, [*settled, *look.recent][1:]
+        settled += report.settled if report else ()
+    return watcher, tables, [*settled, *report.recent][1:]
 
 
 def told(observations):
@@ -76,13 +76,13 @@ def test_a_still_table_is_read_once_whatever_the_exposure_and_the_noise():
 def test_only_the_part_that_changed_is_read(monkeypatch):
     regions = []
 
-    sight = Scanner.sight
+    raw_scan = Scanner.raw_scan
 
     def noting(scanner, photo, profile, plane=None, region=None):
         regions.append(region)
-        return sight(scanner, photo, profile, plane, region)
+        return raw_scan(scanner, photo, profile, plane, region)
 
-    monkeypatch.setattr(Scanner, "sight", noting)
+    monkeypatch.setattr(Scanner, "raw_scan", noting)
     table = "r1-6 | b1-6 | y1-6 | g1-6 | r7 r8 r9"
     _, tables, _ = watched(Film(table).lay(6, f"{table} r10"))
     assert "r7 r8 r9 r10" in tables[-1] and len(tables[-1]) == 5
@@ -181,7 +181,7 @@ def test_a_soft_shadow_that_passes_is_no_hand():
     for middle in range(0, 700, 100):
         shade = 1 - 0.35 * np.exp(-(((across - middle) / 200) ** 2))
         film.frames.append((film.picture * shade).astype(np.uint8))
-    assert {watcher.state for watcher, look in watch(film) if look} == {"steady"}
+    assert {watcher.state for watcher, report in watch(film) if report} == {"steady"}
 
 
 def test_a_bump_is_no_hand_and_keeps_a_correction():
@@ -254,7 +254,7 @@ def test_a_rack_that_is_once_taken_for_the_table_stays_a_rack(monkeypatch):
 
 def test_a_racks_row_stays_off_the_table_when_its_place_is_forgotten():
     watcher, *_ = watched(Film(BEFORE, rack=("b4 y9 r2 g7 b10 y1", (4, 4), 0)).rest(1))
-    watcher.tabletop.places.racks[:] = False
+    watcher.tabletop.zones.racks[:] = False
     watcher.tabletop.mark_play_area(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]))
     assert [len(row) for row in watcher.tabletop.layout.rows] == [3, 3]
 
@@ -268,8 +268,8 @@ def test_a_soft_rack_alone_is_no_reason_to_call_the_picture_blurred(table, codes
 
 def test_the_places_are_learnt_and_tiles_outside_a_marked_area_are_not_the_table():
     watcher = watched(Film(BEFORE, pool=9, rack=("b4 y9 r2 g7 b10 y1", (2, 4), 0)))[0]
-    places = outlines_to_draw(watcher.tabletop)
-    (rack,), pool = places["racks"], places["pool"]
+    zones = outlines_to_draw(watcher.tabletop)
+    (rack,), pool = zones["racks"], zones["pool"]
     assert rack[0] < 0.58 < rack[2] and rack[1] > 0.6
     assert pool[0] < 0.8 < pool[2] and pool[1] < 0.38 < pool[3]
     watcher.mark_play_area(np.array([[0.35, 0], [1, 0], [1, 1], [0.35, 1]]))
@@ -283,16 +283,19 @@ def test_the_places_are_learnt_and_tiles_outside_a_marked_area_are_not_the_table
 def test_a_picture_that_turns_says_how_far(table, angles, turns, hours):
     watcher, picture = watching.Watcher(KIDS), Film(table, pool=9).picture
     frames = [(picture, angles[0])] * 5 + [(np.rot90(picture, turns).copy(), angles[1])] * 12
-    looks = [watcher.see(frame, i / FPS, angle) for i, (frame, angle) in enumerate(frames)]
-    assert hours_apart(sum(look.turned for look in looks if look), hours) < 0.3
-    assert rows_of(looks[-1].table) == rows_of(table)
+    reports = [watcher.see(frame, i / FPS, angle) for i, (frame, angle) in enumerate(frames)]
+    assert hours_apart(sum(report.turned for report in reports if report), hours) < 0.3
+    assert rows_of(reports[-1].table) == rows_of(table)
 
 
 @pytest.mark.parametrize("rate, slow", [(2, True), (3, False)])
 def test_frames_that_come_too_seldom_are_called_slow(rate, slow):
     watcher, picture = watching.Watcher(KIDS), Film(BEFORE).picture
-    looks = [watcher.see(picture, i / rate) for i in range(8 * rate)]
-    assert (looks[-1].too_slow, "too-slow" in [tip.code for tip in watcher.advice]) == (slow, slow)
+    reports = [watcher.see(picture, i / rate) for i in range(8 * rate)]
+    assert (reports[-1].too_slow, "too-slow" in [tip.code for tip in watcher.advice]) == (
+        slow,
+        slow,
+    )
 
 
 def tiles_shown(watcher):
@@ -312,8 +315,8 @@ def test_a_table_that_changed_much_while_the_camera_was_gone_is_read_afresh():
 
 def test_a_rack_held_up_to_the_camera_is_neither_played_nor_shown():
     film = Film(BEFORE).hold_up("b4 b5 b6 y9 r2", 4)
-    for number, (watcher, look) in enumerate(watch(film)):
-        assert not look or (rows_of(look.table), look.recent[1:]) == (rows_of(BEFORE), ())
+    for number, (watcher, report) in enumerate(watch(film)):
+        assert not report or (rows_of(report.table), report.recent[1:]) == (rows_of(BEFORE), ())
         if number in (7, 24):
             assert watcher.state == "covered"
             assert tiles_shown(watcher) <= set(BEFORE.split())

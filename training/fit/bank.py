@@ -69,7 +69,7 @@ def _record(label: Label, box: Box | None) -> tuple[object, ...]:
     return *places, number, ink, tint, label.on_rack, label.visible
 
 
-def write_shelf(path: Path, seed: int, count: int, photos: Path | None, kind: str | None) -> None:
+def write_shard(path: Path, seed: int, count: int, photos: Path | None, kind: str | None) -> None:
     """Render one file of the bank, unless an earlier run left it."""
     if not path.exists():
         cv2.setNumThreads(1)
@@ -78,8 +78,8 @@ def write_shelf(path: Path, seed: int, count: int, photos: Path | None, kind: st
         path.with_suffix(".part").replace(path)
 
 
-def read_bank(shelves: list[Path]) -> list[Sample]:
-    return [sample for shelf in shelves for sample in pickle.loads(shelf.read_bytes())]
+def read_bank(shards: list[Path]) -> list[Sample]:
+    return [sample for shard in shards for sample in pickle.loads(shard.read_bytes())]
 
 
 def face_up(tiles: Array) -> Array:

@@ -35,8 +35,8 @@ def cases(reader: Reader, bank: list[Sample], dice: Dice) -> list[Case]:
             # Batches of few sizes let PyTorch reuse its kernels.
             padded = np.resize(crops, (-(-len(crops) // 4) * 4, *crops.shape[1:]))
             with torch.no_grad():
-                readings = run(reader, standardise(padded)).numpy()[: len(crops)]
-            found.append((inks.features(crops, readings), tiles["ink"].astype(np.int64)))
+                raw = run(reader, standardise(padded)).numpy()[: len(crops)]
+            found.append((inks.features(crops, raw), tiles["ink"].astype(np.int64)))
     return found
 
 

@@ -62,8 +62,8 @@ class Reader(nn.Module):
         self.head = nn.Linear(160, outputs.READER_COLUMNS)
 
     def forward(self, crops: Tensor) -> Tensor:
-        readings: Tensor = self.head(self.layers(crops))
-        return readings
+        raw: Tensor = self.head(self.layers(crops))
+        return raw
 
 
 class RackJudge(nn.Module):

@@ -101,7 +101,7 @@ def _clear_of_numerals(at: Array, tiles: Array) -> bool:
     return bool((np.linalg.norm(tiles["numeral"] - at, axis=1) > 0.4 * widths(tiles)).all())
 
 
-def false_finds(detector: Detector, bank: list[Sample]) -> list[Picture]:
+def false_detections(detector: Detector, bank: list[Sample]) -> list[Picture]:
     """Crops of whatever the detector mistakes for tiles: the reader must refuse these."""
     crops = []
     for start in range(0, len(bank), 16):
@@ -111,10 +111,12 @@ def false_finds(detector: Detector, bank: list[Sample]) -> list[Picture]:
             results = run(detector, np.stack([as_input(picture) for picture in pictures])).numpy()
         for sample, picture, cells in zip(samples, pictures, results, strict=True):
             cells[out.HEAT] += 1.2  # near misses are worth learning too
-            finds = [f for f in decode(cells) if _clear_of_numerals(f.numeral, sample.tiles)]
+            detections = [d for d in decode(cells) if _clear_of_numerals(d.numeral, sample.tiles)]
             # A few from each scene, or one keyboard would outweigh a hundred rarer mistakes.
-            for find in sorted(finds, key=lambda find: -find.heat)[:PER_SCENE]:
-                crops.append(Cropper(picture).crop(find.numeral, find.across, find.down))
+            for detection in sorted(detections, key=lambda detection: -detection.heat)[:PER_SCENE]:
+                crops.append(
+                    Cropper(picture).crop(detection.numeral, detection.across, detection.down)
+                )
     return crops
 
 

@@ -23,9 +23,9 @@ from training.fit.networks import Detector, InkJudge, RackJudge, Reader
 from training.render.dice import Dice
 
 HERE = Path(__file__).parents[1]
-SCENES_A_SHELF = 2500
-MINED_SHELVES = 2  # searched for the last detector's false finds
-JUDGE_SHELVES = 3  # the reader is kept from the last, so that the judge meets its honest mistakes
+SCENES_A_SHARD = 2500
+MINED_SHARDS = 2  # searched for the last detector's false detections
+JUDGE_SHARDS = 3  # the reader is kept from the last, so that the judge meets its honest mistakes
 # The shape of an input to each network, and which of its axes may take any size.
 INPUTS = {
     "detector": ((1, 3, 64, 64), [2, 3]),
@@ -36,25 +36,25 @@ INPUTS = {
 
 
 @dataclass(frozen=True)
-class Round:
-    """Each round adds fresh scenes, and the last detector's false finds."""
+class TrainingRound:
+    """Each round adds fresh scenes, and the last detector's false detections."""
 
-    shelves: int
+    shards: int
     rate: float
     detector: int  # steps, for this network and the next three
     reader: int
     racks: int
     inks: int
-    rack_shelves: int = 0  # how many of its shelves hold nothing but racks
+    rack_shards: int = 0  # how many of its shards hold nothing but racks
 
 
 ROUNDS = {
-    1: Round(16, 4e-3, 6000, 4500, 1500, 2500),
-    2: Round(18, 3e-3, 11500, 6500, 1500, 3500),
-    3: Round(18, 2e-3, 15000, 10500, 1500, 7000),
-    4: Round(9, 1.5e-3, 4500, 3500, 2500, 1500),
-    5: Round(4, 1.2e-3, 2000, 2500, 2000, 1500, rack_shelves=2),
-    6: Round(4, 5e-4, 3500, 2500, 500, 3000),
+    1: TrainingRound(16, 4e-3, 6000, 4500, 1500, 2500),
+    2: TrainingRound(18, 3e-3, 11500, 6500, 1500, 3500),
+    3: TrainingRound(18, 2e-3, 15000, 10500, 1500, 7000),
+    4: TrainingRound(9, 1.5e-3, 4500, 3500, 2500, 1500),
+    5: TrainingRound(4, 1.2e-3, 2000, 2500, 2000, 1500, rack_shards=2),
+    6: TrainingRound(4, 5e-4, 3500, 2500, 500, 3000),
 }
 FIRST_FINE_ROUND = 4
 
@@ -67,13 +67,13 @@ class Job:
     def scaled(self, amount: int) -> int:
         return max(2, round(amount * float(self.options.fraction)))
 
-    def render(self, shelf: int) -> None:
-        path = Path(self.options.work, f"bank-{self.number}-{shelf:02}.pickle")
-        kind = "rack" if shelf < ROUNDS[self.number].rack_shelves else None
-        count = self.scaled(SCENES_A_SHELF)
-        bank.write_shelf(path, self.options.seed, count, self.options.photos, kind)
+    def render(self, shard: int) -> None:
+        path = Path(self.options.work, f"bank-{self.number}-{shard:02}.pickle")
+        kind = "rack" if shard < ROUNDS[self.number].rack_shards else None
+        count = self.scaled(SCENES_A_SHARD)
+        bank.write_shard(path, self.options.seed, count, self.options.photos, kind)
 
-    def shelves(self) -> list[Path]:
+    def shards(self) -> list[Path]:
         """This round's, after whichever earlier rounds left theirs."""
         return sorted(Path(self.options.work).glob(f"bank-[1-{self.number}]-*.pickle"))
 
@@ -110,26 +110,26 @@ class Job:
         export(network, *INPUTS[name], self.options.work / f"{name}.onnx")
 
     def train_detector(self) -> None:
-        network, scenes = self.start(Detector, "detector"), bank.read_bank(self.shelves())
+        network, scenes = self.start(Detector, "detector"), bank.read_bank(self.shards())
         self.train(network, "detector", lambda dice: detector.losses(network, scenes, dice))
 
     def train_racks(self) -> None:
         network = self.start(RackJudge, "racks")
-        scenes = rack_judge.fit_to_judge(bank.read_bank(self.shelves()))
+        scenes = rack_judge.fit_to_judge(bank.read_bank(self.shards()))
         self.train(network, "racks", lambda dice: rack_judge.losses(network, scenes, dice))
 
     def train_reader(self) -> None:
-        network, scenes = self.start(Reader, "reader"), bank.read_bank(self.shelves()[:-1])
+        network, scenes = self.start(Reader, "reader"), bank.read_bank(self.shards()[:-1])
         decoys = []
         if self.number > 1:
-            mine = bank.read_bank(self.shelves()[-MINED_SHELVES:])
-            decoys = reader.false_finds(self.start(Detector, "detector"), mine)
+            mine = bank.read_bank(self.shards()[-MINED_SHARDS:])
+            decoys = reader.false_detections(self.start(Detector, "detector"), mine)
         self.train(network, "reader", lambda dice: reader.losses(network, scenes, decoys, dice))
 
     def train_inks(self) -> None:
         network, scenes = (
             self.start(InkJudge, "inks"),
-            bank.read_bank(self.shelves()[-JUDGE_SHELVES:]),
+            bank.read_bank(self.shards()[-JUDGE_SHARDS:]),
         )
         trained = prepare(Reader(), self.checkpoint("reader"))
         photos = ink_judge.cases(trained, scenes, self.dice("cases"))
@@ -167,5 +167,5 @@ def main() -> None:
     first = FIRST_FINE_ROUND if options.start_from else 1
     with ProcessPoolExecutor(options.jobs, get_context("spawn")) as pool:
         for job in (Job(n, options) for n in options.rounds or range(first, len(ROUNDS) + 1)):
-            list(pool.map(job.render, range(ROUNDS[job.number].shelves)))
+            list(pool.map(job.render, range(ROUNDS[job.number].shards)))
             list(pool.map(job.train_in_turn, [["reader", "inks"], ["racks", "detector"]]))

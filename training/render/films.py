@@ -15,8 +15,8 @@ from rummyscan.vision.arrays import Array, Picture
 from training.render import lighting, stage, tables
 from training.render.dice import Dice
 
-Spot = tuple[float, float]  # in tile widths, from the middle of the table
-Rack = tuple[str, Spot, float]  # its tiles, its place and its angle
+TablePoint = tuple[float, float]  # in tile widths, from the middle of the table
+Rack = tuple[str, TablePoint, float]  # its tiles, its place and its angle
 
 FPS = 5
 CAMERA = stage.Camera((960, 540), 38, 72)
@@ -30,11 +30,11 @@ def _tabletop() -> Picture:
     return tables.oak(CAMERA.size)
 
 
-def _standing(tiles: str, at: Spot, angle: float) -> list[stage.Slab]:
+def _standing(tiles: str, at: TablePoint, angle: float) -> list[stage.Slab]:
     return stage.stand_rack([tiles.split()], _BOX, Dice(0), at, angle, colour=tables.DARK_RACK)
 
 
-def _in_the_pool(number: int) -> Spot:
+def _in_the_pool(number: int) -> TablePoint:
     return _POOL[0] + 1.5 * (number % 3 - 1), _POOL[1] + 1.7 * (number // 3 - 1)
 
 
@@ -58,7 +58,7 @@ def _held_rack(tiles: str) -> tuple[Picture, Array]:
     return picture, np.asarray(picture.any(axis=2))
 
 
-def with_arm(picture: Picture, hour: float, spot: Spot, share: float = 1) -> Picture:
+def with_arm(picture: Picture, hour: float, spot: TablePoint, share: float = 1) -> Picture:
     """`share` is how far the hand has come from its seat to the spot."""
     out = np.array([math.sin(hour * math.tau / 12), -math.cos(hour * math.tau / 12)])
     middle = np.array(CAMERA.size) / 2
@@ -85,7 +85,7 @@ class Film:
         self.frames += [self.picture] * round(seconds * FPS)
         return self
 
-    def reach(self, arms: Mapping[float, Spot], **changes: object) -> Self:
+    def reach(self, arms: Mapping[float, TablePoint], **changes: object) -> Self:
         """The arms come in together, leave these changes, and go."""
         for step, share in enumerate((0.35, 0.7, 1, 1, 0.7, 0.35)):
             if step == 3:
@@ -96,7 +96,7 @@ class Film:
             self.frames.append(picture)
         return self.rest(0.8)
 
-    def spot_of_change(self, table: str) -> Spot:
+    def spot_of_change(self, table: str) -> TablePoint:
         old, new = [*parse_table(self.table), ()], [*parse_table(table), ()]
         row = next(i for i, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1])
         x, y = SPOTS[row]

@@ -328,8 +328,8 @@ def _rounded(width: int, height: int, radius: int) -> Array:
 
 
 def label_of(slab: Slab, box: Box, camera: Camera, group: int) -> Label | None:
-    sight = camera.position - slab.centre
-    if slab.tile is None or slab.normal @ sight < 0.15 * math.hypot(*sight):
+    to_camera = camera.position - slab.centre
+    if slab.tile is None or slab.normal @ to_camera < 0.15 * math.hypot(*to_camera):
         return None
     numeral = slab.centre + slab.down * (box.numeral_y / box.height - 0.5)
     a, b, c, d = camera.project(slab.corners)

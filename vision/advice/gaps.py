@@ -7,11 +7,11 @@ import numpy as np
 
 from rummyscan.solver.text.words import say
 from rummyscan.vision.arrays import Array, Picture
-from rummyscan.vision.find.detector import Find, centres_of, in_frames_of, spans_of, widths_of
-from rummyscan.vision.layout.places import Placed
+from rummyscan.vision.find.detector import Detection, centres_of, in_frames_of, spans_of, widths_of
+from rummyscan.vision.layout.places import PlacedRow
 from rummyscan.vision.layout.straightening import past_the_ends
 from rummyscan.vision.read.inks import in_logs
-from rummyscan.vision.read.reader import Sighting, finds_of
+from rummyscan.vision.read.reader import TileReading, detections_of
 from rummyscan.vision.result import Tip
 
 UNREADABLE = Tip("unreadable", say("Some tiles cannot be read. Check them, or retake the photo."))
@@ -33,39 +33,39 @@ _SMALLEST_HAND = 5  # in square tile widths
 @dataclass(frozen=True)
 class Gaps:
     tips: list[Tip]
-    open_ends: set[tuple[float, float]]  # the spots of the last tiles seen
+    open_ends: set[tuple[float, float]]  # the keys of the last tiles seen
 
 
 def gaps_in(
-    picture: Picture, placed_rows: list[Placed], unreadable: list[Find], cut_off: bool
+    picture: Picture, placed_rows: list[PlacedRow], unreadable: list[Detection], cut_off: bool
 ) -> Gaps:
     rows = [placed for placed in placed_rows if placed.place != "loose"]
     tips = [UNREADABLE] if unreadable else []
     if not rows:
         return Gaps(tips + [CUT_OFF] * cut_off, set())
     ends = [placed.row[at] for placed in rows for at in (0, -1)]
-    places = [place for placed in rows for place in past_the_ends(placed.row)]
+    slots = [slot for placed in rows for slot in past_the_ends(placed.row)]
     # Mirror the places before a row, so that the nearer half of each is its left.
-    spans = spans_of(places) * np.resize([[[-1, 1]], [[1, 1]]], (len(places), 1, 2))
-    points = centres_of(places)[:, None] + _NEAR_HALF @ spans.transpose(0, 2, 1)
+    spans = spans_of(slots) * np.resize([[[-1, 1]], [[1, 1]]], (len(slots), 1, 2))
+    points = centres_of(slots)[:, None] + _NEAR_HALF @ spans.transpose(0, 2, 1)
     inside = ((points >= 0) & (points < picture.shape[1::-1])).all(axis=2)
-    tiles = [sighting for placed in rows for sighting in placed.row]
-    free = ~_lie_at(places, finds_of(tiles))
+    tiles = [reading for placed in rows for reading in placed.row]
+    free = ~_lie_at(slots, detections_of(tiles))
     faces = in_logs(np.array([end.colours[1] for end in ends]))
     like_a_face = np.abs(in_logs(_at(picture, points)) - faces[:, None]).max(axis=2) < _SAME_FACE
     # A row has plainly ended if some table shows between it and the edge.
-    corners = np.array([place.corners for place in places])
+    corners = np.array([slot.corners for slot in slots])
     crosses = ((corners < 0) | (corners > picture.shape[1::-1])).any(axis=(1, 2))
     cut = free & crosses & ((inside & ~like_a_face).mean(axis=1) < 0.5)
     flat = np.repeat([placed.place == "table" for placed in rows], 2)
     covered = free & flat & ~cut & (_under_hands(picture, tiles, points).mean(axis=1) > 0.5)
     tips += [CUT_OFF] * bool(cut_off or cut.any()) + [COVERED] * bool(covered.any())
-    is_open = cut | covered | _lie_at(places, unreadable)
-    return Gaps(tips, {end.spot for end, goes_on in zip(ends, is_open, strict=True) if goes_on})
+    is_open = cut | covered | _lie_at(slots, unreadable)
+    return Gaps(tips, {end.key for end, goes_on in zip(ends, is_open, strict=True) if goes_on})
 
 
-def _lie_at(places: list[Find], things: list[Find]) -> Array:
-    seen = np.abs(in_frames_of(places, centres_of(things)))
+def _lie_at(slots: list[Detection], detections: list[Detection]) -> Array:
+    seen = np.abs(in_frames_of(slots, centres_of(detections)))
     return np.asarray(((seen[..., 0] < _BESIDE[0]) & (seen[..., 1] < _BESIDE[1])).any(axis=1))
 
 
@@ -74,14 +74,14 @@ def _at(picture: Array, points: Array) -> Array:
     return np.asarray(picture[y, x])
 
 
-def _under_hands(picture: Picture, tiles: list[Sighting], points: Array) -> Array:
+def _under_hands(picture: Picture, tiles: list[TileReading], points: Array) -> Array:
     """A hand is a large patch of skin, unlike the table, that reaches in from the edge."""
-    finds = finds_of(tiles)
-    step = max(1, round(float(np.median(widths_of(finds))) / _PIXELS_A_TILE))
+    detections = detections_of(tiles)
+    step = max(1, round(float(np.median(widths_of(detections))) / _PIXELS_A_TILE))
     small = in_logs(cv2.blur(picture[step // 2 :: step, step // 2 :: step], (2, 2))).astype(
         np.float32
     )
-    around = centres_of(finds)[:, None] + _AROUND @ spans_of(finds).transpose(0, 2, 1)
+    around = centres_of(detections)[:, None] + _AROUND @ spans_of(detections).transpose(0, 2, 1)
     table = _at(small, around / step).reshape(-1, 3)
     face = np.median(in_logs(np.array([tile.colours[1] for tile in tiles])), axis=0)
 

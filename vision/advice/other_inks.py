@@ -4,16 +4,16 @@ from rummyscan.solver.game.rules import Rules, as_colours
 from rummyscan.solver.game.tiles import Ink
 from rummyscan.solver.text.words import Named, say
 from rummyscan.vision.outputs import INKS
-from rummyscan.vision.read.reader import Sighting
+from rummyscan.vision.read.reader import TileReading
 from rummyscan.vision.result import SURE, Tip
 
 _SURELY_THERE = 2.0  # log-odds
 
 
-def inks_seen(chains: list[list[Sighting]], rules: Rules) -> str | None:
+def inks_seen(chains: list[list[TileReading]], rules: Rules) -> str | None:
     """The box's inks, if one that the rules lack is plainly there."""
-    sure = [s for chain in chains for s in chain if s.presence > _SURELY_THERE and not s.is_joker]
-    plain = {Ink(INKS[s.inks.argmax()]) for s in sure if s.inks.max() > SURE}
+    sure = [r for chain in chains for r in chain if r.presence > _SURELY_THERE and not r.is_joker]
+    plain = {Ink(INKS[r.inks.argmax()]) for r in sure if r.inks.max() > SURE}
     if plain <= set(rules.inks):
         return None
     # Green most often takes black's place, and black green's.

@@ -10,7 +10,7 @@ from rummyscan.solver.text.words import say
 from rummyscan.vision.arrays import Picture
 from rummyscan.vision.find.detector import TILE_HEIGHT, spans_of
 from rummyscan.vision.read.crops import softness
-from rummyscan.vision.read.reader import Sighting, finds_of
+from rummyscan.vision.read.reader import TileReading, detections_of
 from rummyscan.vision.result import Tip
 
 DARKEST_FACE = 75  # of 255
@@ -50,14 +50,14 @@ class Measures:
     angle: float | None  # None without enough tiles lying flat
 
 
-def measure(sightings: list[Sighting], flat: list[Sighting]) -> Measures:
-    crops = np.stack([sighting.crop for sighting in sightings])
-    colours = np.stack([sighting.colours for sighting in sightings])
+def measure(readings: list[TileReading], flat: list[TileReading]) -> Measures:
+    crops = np.stack([reading.crop for reading in readings])
+    colours = np.stack([reading.colours for reading in readings])
     ink, face = colours.transpose(1, 0, 2)
     # Glare leaves a face burnt out, and its ink far paler than the others.
     washed = (face.min(axis=1) > _BURNT) & (ink.min(axis=1) > _PALE)
     return Measures(
-        float(np.median([sighting.find.width for sighting in sightings])),
+        float(np.median([reading.detection.width for reading in readings])),
         float(np.median(face.max(axis=1))),
         float(np.median(softness(crops, colours))),
         float(washed.mean()),
@@ -65,8 +65,10 @@ def measure(sightings: list[Sighting], flat: list[Sighting]) -> Measures:
     )
 
 
-def _elevation(flat: list[Sighting]) -> float:
-    long, short = np.linalg.svd(spans_of(finds_of(flat)) / (1, TILE_HEIGHT), compute_uv=False).T
+def _elevation(flat: list[TileReading]) -> float:
+    long, short = np.linalg.svd(
+        spans_of(detections_of(flat)) / (1, TILE_HEIGHT), compute_uv=False
+    ).T
     return math.degrees(math.asin(np.median(short / long)))
 
 

@@ -15,17 +15,17 @@ from rummyscan.vision.networks import Weights, sigmoid
 from rummyscan.vision.plane import Plane, projected, slopes
 
 LEAST_HEAT = 0.18
-MOST_FINDS = 1000
+MOST_DETECTIONS = 1000
 TILE_HEIGHT = 1.4  # in tile widths, for most boxes
 _NUMERAL_RISE = 0.12  # tile heights above the centre
 _MOST_SHEAR, _FOR_ODD_SIZE = 0.92, 0.25
 _SAME_SPOT, _SAME_POSE = 0.25, 0.5  # in tile widths; in twice the radians or the log of the size
-_OUTCLASSED = 0.2  # a find with this much less merit is not worth a reading of its own
+_OUTCLASSED = 0.2  # a detection with this much less merit is not worth a reading of its own
 _CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 
 
 @dataclass(frozen=True)
-class Find:
+class Detection:
     """A possible tile, in pixels. `across` and `down` span its width and its height."""
 
     numeral: Array
@@ -34,7 +34,7 @@ class Find:
     down: Array
     heat: float
     on_rack: float  # logit
-    sureness_of_direction: float  # 0 to 1
+    direction_confidence: float  # 0 to 1
     merit: float  # its heat, less a little where it was found very small or very large
 
     @cached_property
@@ -47,12 +47,12 @@ class Find:
     def corners(self) -> Array:
         return np.asarray(self.centre + _CORNERS @ np.array([self.across, self.down]))
 
-    def sideways(self) -> "Find":
+    def sideways(self) -> "Detection":
         """The same spot, had the tile's width been taken for its height."""
         across, down = self.down / 1.3, -self.across * 1.3
-        return replace(self, centre=self.numeral, across=across, down=down, sureness_of_direction=0)
+        return replace(self, centre=self.numeral, across=across, down=down, direction_confidence=0)
 
-    def laid_on(self, plane: Plane, turn: float) -> "Find":
+    def laid_on(self, plane: Plane, turn: float) -> "Detection":
         """The same numeral on a tile that lies flat, turned by so many radians on the table."""
         slope = slopes(plane.matrix, self.numeral)
         across, down = (complex(*(slope @ span)) for span in (self.across, self.down))
@@ -60,75 +60,78 @@ class Find:
         flat = np.array([[way.real, -way.imag], [way.imag, way.real]]) * (1, plane.tile_height)
         spans = np.linalg.solve(slope, flat).T
         centre = self.numeral + _NUMERAL_RISE * math.cos(turn) * spans[1]
-        sureness = self.sureness_of_direction * math.cos(turn) ** 2
+        confidence = self.direction_confidence * math.cos(turn) ** 2
         return replace(
-            self, centre=centre, across=spans[0], down=spans[1], sureness_of_direction=sureness
+            self, centre=centre, across=spans[0], down=spans[1], direction_confidence=confidence
         )
 
-    def shifted(self, step: Array) -> "Find":
+    def shifted(self, step: Array) -> "Detection":
         return replace(self, numeral=self.numeral + step, centre=self.centre + step)
 
-    def turned(self) -> "Find":
+    def turned(self) -> "Detection":
         return replace(self, across=-self.across, down=-self.down)
 
 
-def centres_of(finds: list[Find]) -> Array:
-    return np.array([find.centre for find in finds]).reshape(-1, 2)
+def centres_of(detections: list[Detection]) -> Array:
+    return np.array([detection.centre for detection in detections]).reshape(-1, 2)
 
 
-def numerals_of(finds: list[Find]) -> Array:
-    return np.array([find.numeral for find in finds]).reshape(-1, 2)
+def numerals_of(detections: list[Detection]) -> Array:
+    return np.array([detection.numeral for detection in detections]).reshape(-1, 2)
 
 
-def widths_of(finds: list[Find]) -> Array:
-    return np.array([find.width for find in finds])
+def widths_of(detections: list[Detection]) -> Array:
+    return np.array([detection.width for detection in detections])
 
 
-def spans_of(finds: list[Find]) -> Array:
-    """Each find's `across` and `down`, as the columns of a matrix."""
-    return np.array([(f.across, f.down) for f in finds]).reshape(-1, 2, 2).transpose(0, 2, 1)
+def spans_of(detections: list[Detection]) -> Array:
+    """Each detection's `across` and `down`, as the columns of a matrix."""
+    return np.array([(d.across, d.down) for d in detections]).reshape(-1, 2, 2).transpose(0, 2, 1)
 
 
-def in_frames_of(finds: list[Find], points: Array) -> Array:
-    """[i, j] is where point j lies from the centre of find i, in that tile's width and height."""
-    offsets = points - centres_of(finds)[:, None]
-    return np.asarray(offsets @ np.linalg.inv(spans_of(finds)).transpose(0, 2, 1))
+def in_frames_of(detections: list[Detection], points: Array) -> Array:
+    """[i, j] is where point j lies from the centre of detection i, in its width and height."""
+    offsets = points - centres_of(detections)[:, None]
+    return np.asarray(offsets @ np.linalg.inv(spans_of(detections)).transpose(0, 2, 1))
 
 
-def moved(finds: list[Find], matrix: Array) -> list[Find]:
-    """The same finds in another view of the picture, given the homography to it."""
-    centres, numerals = centres_of(finds), numerals_of(finds)
+def moved(detections: list[Detection], matrix: Array) -> list[Detection]:
+    """The same detections in another view of the picture, given the homography to it."""
+    centres, numerals = centres_of(detections), numerals_of(detections)
     poses = projected(matrix, numerals), projected(matrix, centres)
-    spans = slopes(matrix, centres) @ spans_of(finds)
+    spans = slopes(matrix, centres) @ spans_of(detections)
     return [
-        replace(find, numeral=numeral, centre=centre, across=span[:, 0], down=span[:, 1])
-        for find, numeral, centre, span in zip(finds, *poses, spans, strict=True)
+        replace(detection, numeral=numeral, centre=centre, across=span[:, 0], down=span[:, 1])
+        for detection, numeral, centre, span in zip(detections, *poses, spans, strict=True)
     ]
 
 
-def detect(weights: Weights, level: Picture, scale: float = 1, margin: int = 0) -> list[Find]:
-    """`level` is the picture shrunk by `scale`, and the finds are in the picture's pixels."""
+def detect(weights: Weights, level: Picture, scale: float = 1, margin: int = 0) -> list[Detection]:
+    """`level` is the picture shrunk by `scale`, and the detections are in the picture's pixels."""
     height, width = level.shape[:2]
     below, beside = (margin + -(side + 2 * margin) % 32 for side in (height, width))
     padded = cv2.copyMakeBorder(level, margin, below, margin, beside, cv2.BORDER_REPLICATE)
     cells = weights.infer("detector", as_input(padded).transpose(2, 0, 1)[None])[0]
-    finds = decode(cells, scale, margin)
-    inside: Array = numerals_of(finds) * scale < (width, height)
-    return list(compress(finds, inside[:, 0] & inside[:, 1]))
+    detections = decode(cells, scale, margin)
+    inside: Array = numerals_of(detections) * scale < (width, height)
+    return list(compress(detections, inside[:, 0] & inside[:, 1]))
 
 
-def distinct(finds: list[Find]) -> list[Find]:
-    """Drop repeats of one find from other levels. Those that disagree go on to the reader."""
-    finds = sorted(finds, key=lambda find: -find.merit)[: 2 * MOST_FINDS]
-    numerals = numerals_of(finds) @ (1, 1j)
-    acrosses = np.array([complex(*find.across) for find in finds])
-    near = np.abs(numerals[:, None] - numerals) < _SAME_SPOT * widths_of(finds)
+def distinct(detections: list[Detection]) -> list[Detection]:
+    """Drop repeats of one detection from other levels. Those that disagree go on to the reader."""
+    detections = sorted(detections, key=lambda detection: -detection.merit)[: 2 * MOST_DETECTIONS]
+    numerals = numerals_of(detections) @ (1, 1j)
+    acrosses = np.array([complex(*detection.across) for detection in detections])
+    near = np.abs(numerals[:, None] - numerals) < _SAME_SPOT * widths_of(detections)
     later, earlier = np.nonzero(np.tril(near, -1))
     # Squaring makes a tile and the same tile upside down alike.
     same = np.abs(np.log((acrosses[later] / acrosses[earlier]) ** 2)) < _SAME_POSE
-    merits = np.array([find.merit for find in finds])
+    merits = np.array([detection.merit for detection in detections])
     same |= merits[earlier] - merits[later] > _OUTCLASSED
-    return [finds[i] for i in survivors(len(finds), later[same], earlier[same])[:MOST_FINDS]]
+    return [
+        detections[i]
+        for i in survivors(len(detections), later[same], earlier[same])[:MOST_DETECTIONS]
+    ]
 
 
 def survivors(count: int, later: Array, earlier: Array) -> list[int]:
@@ -148,8 +151,8 @@ def as_input(picture: Picture) -> Array:
     return scaled.transpose(1, 2, 0)
 
 
-def decode(cells: Array, scale: float = 1, margin: int = 0) -> list[Find]:
-    """The finds in one output of the detector, for a picture shrunk by `scale`."""
+def decode(cells: Array, scale: float = 1, margin: int = 0) -> list[Detection]:
+    """The detections in one output of the detector, for a picture shrunk by `scale`."""
     heat = sigmoid(cells[out.HEAT])
     peaks = (heat >= LEAST_HEAT) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))
     y, x = np.nonzero(peaks)
@@ -168,4 +171,4 @@ def decode(cells: Array, scale: float = 1, margin: int = 0) -> list[Find]:
     )
     merit = heat[y, x] - _FOR_ODD_SIZE * np.abs(cell[out.LOG_SIZE][0] - 0.1)
     scores = heat[y, x], cell[out.ON_RACK], np.minimum(np.abs(agreement), 1), merit
-    return list(map(Find, *(pose.T for pose in poses), *(score.tolist() for score in scores)))
+    return list(map(Detection, *(pose.T for pose in poses), *(score.tolist() for score in scores)))

@@ -7,7 +7,7 @@ import numpy as np
 from rummyscan.vision.arrays import Array
 from rummyscan.vision.find.detector import (
     TILE_HEIGHT,
-    Find,
+    Detection,
     centres_of,
     in_frames_of,
     numerals_of,
@@ -28,15 +28,15 @@ _FITTING = 0.15  # the least say of a tile that counts as lying in the plane
 _STEPS, _NUDGE, _SETTLED, _LONGEST_STEP = 8, 1e-4, 0.025, 0.4
 
 
-def fit_plane(finds: list[Find], size: tuple[int, int]) -> Plane | None:
-    """The plane that most of the finds lie in. Racked tiles count only when they are alone."""
-    trusted = [find for find in finds if find.heat > _TRUSTED_HEAT]
-    flat = [find for find in trusted if find.on_rack < 0]
+def fit_plane(detections: list[Detection], size: tuple[int, int]) -> Plane | None:
+    """The plane that most of the detections lie in. Racked tiles count only when they are alone."""
+    trusted = [detection for detection in detections if detection.heat > _TRUSTED_HEAT]
+    flat = [detection for detection in trusted if detection.on_rack < 0]
     tiles = flat if len(flat) >= FEWEST_TILES else trusted
     if len(tiles) < FEWEST_TILES:
         return None
     centres, spans = centres_of(tiles), spans_of(tiles)
-    say = np.array([find.heat for find in tiles])
+    heats = np.array([detection.heat for detection in tiles])
 
     spreads = _TILT_SPREAD, _TILT_SPREAD, _LENS_SPREAD, _SHAPE_SPREAD, _OFF_CENTRE
     pairs = _neighbours(tiles)
@@ -57,8 +57,12 @@ def fit_plane(finds: list[Find], size: tuple[int, int]) -> Plane | None:
         # Gauss-Newton, in which a tile that fits badly has little say.
         poses, crowding = np.split(now[: -len(spreads)], [3 * len(tiles)])
         fits = 1 / (1 + (poses.reshape(-1, 3) ** 2).mean(axis=1) / 2)
-        says = np.repeat(say * fits, 3), 1 / (1 + crowding**2 / _CROWDED**2), np.ones(len(spreads))
-        weights = np.sqrt(np.concatenate(says))
+        influences = (
+            np.repeat(heats * fits, 3),
+            1 / (1 + crowding**2 / _CROWDED**2),
+            np.ones(len(spreads)),
+        )
+        weights = np.sqrt(np.concatenate(influences))
         slope = np.column_stack(
             [errors(guess + _NUDGE * unit) - now for unit in np.eye(len(guess))]
         )
@@ -70,7 +74,7 @@ def fit_plane(finds: list[Find], size: tuple[int, int]) -> Plane | None:
     return _plane(guess, size, fitting) if fitting >= FEWEST_TILES else None
 
 
-def _neighbours(tiles: list[Find]) -> Array:
+def _neighbours(tiles: list[Detection]) -> Array:
     """The numerals of each two tiles that lie side by side."""
     numerals = numerals_of(tiles)
     seen = in_frames_of(tiles, numerals)

@@ -8,7 +8,7 @@ import numpy as np
 from rummyscan.vision import outputs as out
 from rummyscan.vision.arrays import Array, Picture
 from rummyscan.vision.find.detector import (
-    Find,
+    Detection,
     centres_of,
     detect,
     distinct,
@@ -19,9 +19,7 @@ from rummyscan.vision.find.detector import (
 from rummyscan.vision.find.levelling import fit_plane
 from rummyscan.vision.input.scaling import halve, resized
 from rummyscan.vision.networks import Weights
-from rummyscan.vision.plane import Plane, projected
-
-Box = tuple[float, float, float, float]  # left, top, right and bottom, in pixels
+from rummyscan.vision.plane import Plane, Rectangle, projected
 
 # The first level of the pyramid is about this size, and the finest this many times larger.
 USUAL_SIDES, FINER = (896, 504), 1.9
@@ -31,41 +29,45 @@ SMALL_TILE = 17  # pixels wide at the first level
 PLAIN_HEAT = 0.4
 LOW_VIEW = 0.62  # the far tiles' squash: the sine of the angle that they are seen from
 FLAT_TILE = 30  # pixels wide in a flattened picture
-_MARGIN = 5  # tile widths searched around the finds, for the rows that were not found
-_MOST_FLAT_PIXELS, _MOST_LOOKS = 1_400_000, 3
+_MARGIN = 5  # tile widths searched around the detections, for the rows that were not found
+_MOST_FLAT_PIXELS, _MOST_PASSES = 1_400_000, 3
 _THINNEST = 3.5  # pixels to a tile's width, below which nothing can be read
 _SPREAD, _WARPED = 3, 0.25  # tile widths into the margin, or a misfit, that earn another look
 _LOWERED = 1.12  # as does a camera that had seemed this many times higher
 _SAME_NUMERAL = 0.3  # tile widths
-_AS_GOOD = 0.7  # a flattened find with this share of another's heat has the truer pose
+_AS_GOOD = 0.7  # a flattened detection with this share of another's heat has the truer pose
 _ALIASING, _MOST_ENLARGED = 1.7, 3.0  # times that a picture may be shrunk in one warp, or enlarged
 _FITS = 0.45  # the most misfit of something that may lie on the table
 
 
-def search(weights: Weights, picture: Picture) -> tuple[list[Find], Plane | None]:
+def search(weights: Weights, picture: Picture) -> tuple[list[Detection], Plane | None]:
     height, width = picture.shape[:2]
     scale = _usual_scale(width, height)
-    finds = _pyramid(weights, picture, scale)
-    plane = fit_plane(finds, (width, height))
-    if not (plane and is_low(plane, finds)):
-        finds = distinct(finds + _other_sizes(weights, picture, scale, finds))
-        plane = plane or fit_plane(finds, (width, height))
-    if plane and is_low(plane, finds):
-        return _flattened(weights, picture, finds, plane)
-    return finds, plane
+    detections = _pyramid(weights, picture, scale)
+    plane = fit_plane(detections, (width, height))
+    if not (plane and is_low(plane, detections)):
+        detections = distinct(detections + _other_sizes(weights, picture, scale, detections))
+        plane = plane or fit_plane(detections, (width, height))
+    if plane and is_low(plane, detections):
+        return _flattened(weights, picture, detections, plane)
+    return detections, plane
 
 
-def search_plane(weights: Weights, picture: Picture, plane: Plane, box: Box) -> list[Find]:
+def search_plane(
+    weights: Weights, picture: Picture, plane: Plane, rectangle: Rectangle
+) -> list[Detection]:
     """One look at part of a table whose plane is known."""
-    points = _readable_points(plane, box)
+    points = _readable_points(plane, rectangle)
     if not len(points):
         return []
     table = projected(plane.matrix, points)
-    return _look(weights, picture, plane, points, table.min(axis=0) - 1, table.max(axis=0) + 1)
+    return _search_from_above(
+        weights, picture, plane, points, table.min(axis=0) - 1, table.max(axis=0) + 1
+    )
 
 
-def is_low(plane: Plane, finds: list[Find]) -> bool:
-    lying = _lying_in(plane, [find for find in finds if find.heat > PLAIN_HEAT])
+def is_low(plane: Plane, detections: list[Detection]) -> bool:
+    lying = _lying_in(plane, [detection for detection in detections if detection.heat > PLAIN_HEAT])
     if not lying:
         return False
     long, short = plane.pixels_per_tile(centres_of(lying)).T
@@ -80,20 +82,22 @@ def _usual_scale(width: int, height: int) -> float:
     return min(wanted, most, math.sqrt(MOST_PIXELS / 2 / (long * max(short, 32))))
 
 
-def _pyramid(weights: Weights, picture: Picture, scale: float) -> list[Find]:
-    finds: list[Find] = []
+def _pyramid(weights: Weights, picture: Picture, scale: float) -> list[Detection]:
+    detections: list[Detection] = []
     level, level_scale = picture, 1.0
     while max(picture.shape[:2]) * scale >= SHORTEST_SIDE:
         level, level_scale = resized(level, scale / level_scale), scale
-        finds += detect(weights, level, scale)
+        detections += detect(weights, level, scale)
         scale /= LEVEL_RATIO
-    return distinct(finds)
+    return distinct(detections)
 
 
-def _other_sizes(weights: Weights, picture: Picture, scale: float, finds: list[Find]) -> list[Find]:
+def _other_sizes(
+    weights: Weights, picture: Picture, scale: float, detections: list[Detection]
+) -> list[Detection]:
     """Look closer when tiles are small or unseen, and from afar in case one fills the picture."""
     height, width = picture.shape[:2]
-    widths = [find.width * scale for find in finds if find.heat > PLAIN_HEAT]
+    widths = [detection.width * scale for detection in detections if detection.heat > PLAIN_HEAT]
     finer = min(FINER * scale, _MOST_ENLARGED, math.sqrt(MOST_PIXELS / (width * height)))
     more = []
     if (not widths or np.percentile(widths, 20) < SMALL_TILE) and finer > 1.2 * scale:
@@ -105,22 +109,22 @@ def _other_sizes(weights: Weights, picture: Picture, scale: float, finds: list[F
 
 
 def _flattened(
-    weights: Weights, picture: Picture, finds: list[Find], plane: Plane
-) -> tuple[list[Find], Plane]:
+    weights: Weights, picture: Picture, detections: list[Detection], plane: Plane
+) -> tuple[list[Detection], Plane]:
     """Look at the table as if from above, and again if that shows more of it or a truer plane."""
     height, width = picture.shape[:2]
-    for _ in range(_MOST_LOOKS):
-        lying = centres_of(_lying_in(plane, finds))
+    for _ in range(_MOST_PASSES):
+        lying = centres_of(_lying_in(plane, detections))
         points = _readable_points(plane, (0, 0, width, height))
         if not len(lying) or not len(points):
             break
         known, visible = projected(plane.matrix, lying), projected(plane.matrix, points)
         start = np.maximum(known.min(axis=0) - _MARGIN, visible.min(axis=0) - 1)
         end = np.minimum(known.max(axis=0) + _MARGIN, visible.max(axis=0) + 1)
-        flat = _look(weights, picture, plane, lying, start, end)
-        finds = distinct(flat + _not_bettered(finds, flat))
-        used, plane = plane, fit_plane(finds, (width, height)) or plane
-        plain = _lying_in(plane, [find for find in flat if find.heat > PLAIN_HEAT])
+        flat = _search_from_above(weights, picture, plane, lying, start, end)
+        detections = distinct(flat + _not_superseded(detections, flat))
+        used, plane = plane, fit_plane(detections, (width, height)) or plane
+        plain = _lying_in(plane, [detection for detection in flat if detection.heat > PLAIN_HEAT])
         if not plain:
             break
         reach = projected(used.matrix, centres_of(plain))
@@ -130,12 +134,12 @@ def _flattened(
         )
         if not (spreads or warped or used.elevation > _LOWERED * plane.elevation):
             break
-    return finds, plane
+    return detections, plane
 
 
-def _look(
+def _search_from_above(
     weights: Weights, picture: Picture, plane: Plane, points: Array, start: Array, end: Array
-) -> list[Find]:
+) -> list[Detection]:
     """Search the table from `start` to `end`. `points` in the picture say how sharp it must be."""
     extent = np.maximum(end - start, 1)
     pixels = min(FLAT_TILE, math.sqrt(_MOST_FLAT_PIXELS / extent.prod()))
@@ -156,37 +160,43 @@ def _look(
         borderValue=np.median(source[::32, ::32], axis=(0, 1)).tolist(),
     )
     size = picture.shape[1::-1]
-    finds = moved(detect(weights, flat), back)
-    return [find for find in finds if ((find.numeral >= 0) & (find.numeral < size)).all()]
+    detections = moved(detect(weights, flat), back)
+    return [
+        detection
+        for detection in detections
+        if ((detection.numeral >= 0) & (detection.numeral < size)).all()
+    ]
 
 
-def _not_bettered(finds: list[Find], flat: list[Find]) -> list[Find]:
+def _not_superseded(detections: list[Detection], flat: list[Detection]) -> list[Detection]:
     """Racked tiles stand off the plane, so the first look at them is the better one."""
     if not flat:
-        return finds
-    numerals, heats = numerals_of(flat), np.array([f.heat for f in flat])
+        return detections
+    numerals, heats = numerals_of(flat), np.array([d.heat for d in flat])
     return [
-        find
-        for find in finds
+        detection
+        for detection in detections
         if not (
-            (np.linalg.norm(numerals - find.numeral, axis=1) < _SAME_NUMERAL * find.width)
-            & (heats > find.heat * (1 if find.on_rack > 0 else _AS_GOOD))
+            (np.linalg.norm(numerals - detection.numeral, axis=1) < _SAME_NUMERAL * detection.width)
+            & (heats > detection.heat * (1 if detection.on_rack > 0 else _AS_GOOD))
         ).any()
     ]
 
 
-def _lying_in(plane: Plane, finds: list[Find]) -> list[Find]:
-    if not finds:
+def _lying_in(plane: Plane, detections: list[Detection]) -> list[Detection]:
+    if not detections:
         return []
-    centres = centres_of(finds)
+    centres = centres_of(detections)
     before_horizon = centres @ plane.matrix[2, :2] + plane.matrix[2, 2] > 0
-    fits = np.abs(plane.misfit(centres, spans_of(finds))).max(axis=1) < _FITS
-    return [find for find, lies in zip(finds, fits & before_horizon, strict=True) if lies]
+    fits = np.abs(plane.misfit(centres, spans_of(detections))).max(axis=1) < _FITS
+    return [
+        detection for detection, lies in zip(detections, fits & before_horizon, strict=True) if lies
+    ]
 
 
-def _readable_points(plane: Plane, box: Box) -> Array:
-    """A grid over the box, but for where the table is too far away to read."""
-    left, top, right, bottom = box
+def _readable_points(plane: Plane, rectangle: Rectangle) -> Array:
+    """A grid over the rectangle, but for where the table is too far away to read."""
+    left, top, right, bottom = rectangle
     points = np.mgrid[left:right:24j, top:bottom:24j].reshape(2, -1).T
     points = points[points @ plane.matrix[2, :2] + plane.matrix[2, 2] > 0]
     return np.asarray(points[plane.pixels_per_tile(points)[:, 1] > _THINNEST])

@@ -67,7 +67,7 @@ def _read(file: IO[bytes], name: object) -> Photo:
         )
     try:
         with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):
-            return _develop(*_decoded(file))
+            return _as_photo(*_decoded(file))
     except MemoryError:
         problem = say(
             "There is not enough free memory for {name}; "
@@ -136,7 +136,7 @@ def _decoded(file: IO[bytes]) -> tuple[Image.Image, tuple[int, int]]:
     return image, size
 
 
-def _develop(image: Image.Image, size: tuple[int, int]) -> Photo:
+def _as_photo(image: Image.Image, size: tuple[int, int]) -> Photo:
     width, height = size
     # TIFF turns itself upright, and already gives its upright size.
     if image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8):

@@ -7,6 +7,7 @@ import cv2
 
 from rummyscan.vision.arrays import Array, Picture
 from rummyscan.vision.input.photos import Photo
+from rummyscan.vision.plane import Rectangle
 from rummyscan.vision.profile import Region
 from rummyscan.vision.result import Outline
 
@@ -33,8 +34,8 @@ class View:
         left, top, right, bottom = shares
         return (1 - right, top, 1 - left, bottom) if self.mirrored else shares
 
-    def box(self, pixels: Region | None) -> Region:
-        """A box in the photo's pixels, or else all of it, in the picture's."""
+    def rectangle(self, pixels: Rectangle | None) -> Rectangle:
+        """A rectangle in the photo's pixels, or else all of it, in the picture's."""
         (height, width), (wide, high) = self.photo.picture.shape[:2], self.photo.size
         left, top, right, bottom = pixels or (0, 0, wide, high)
         left, top, right, bottom = self.region(

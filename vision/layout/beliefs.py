@@ -8,12 +8,12 @@ from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.tiles import JOKER, Ink, Tile
 from rummyscan.vision import outputs as out
 from rummyscan.vision.layout import rows
-from rummyscan.vision.layout.evidence import CLOSE_CALL, PLAIN_JOKER, Beliefs
+from rummyscan.vision.layout.evidence import CLOSE_CALL, PLAIN_JOKER, TileChances
 from rummyscan.vision.networks import Weights, log_softmax
 from rummyscan.vision.profile import Profile
 from rummyscan.vision.read import inks, tesseract
 from rummyscan.vision.read.crops import softness
-from rummyscan.vision.read.reader import Sighting
+from rummyscan.vision.read.reader import TileReading
 from rummyscan.vision.result import SURE
 
 _TILES = [Tile(Ink(letter), number) for letter in out.INKS for number in range(1, out.FACES)]
@@ -26,25 +26,25 @@ _TRUSTED = 1.0  # log-odds of being a tile, to have a say in the others' inks
 
 def with_inks(
     weights: Weights,
-    sightings: list[Sighting],
+    readings: list[TileReading],
     rules: Rules,
     profile: Profile | None,
-) -> list[Sighting]:
-    """Settle every sighting's `inks`. Jokers and doubtful finds get no say in the others'."""
-    colours, raw = np.stack([s.colours for s in sightings]), np.stack([s.raw for s in sightings])
+) -> list[TileReading]:
+    """Settle every reading's `inks`. Jokers and doubtful detections get no say in the others'."""
+    colours, raw = np.stack([r.colours for r in readings]), np.stack([r.raw for r in readings])
     named = log_softmax(raw[:, out.INK])
-    numbered = np.array([not s.is_joker for s in sightings])
-    trusted = numbered & np.array([s.presence > _TRUSTED for s in sightings])
-    # Doubtful finds are named with the rest, which are then named again without them.
+    numbered = np.array([not r.is_joker for r in readings])
+    trusted = numbered & np.array([r.presence > _TRUSTED for r in readings])
+    # Doubtful detections are named with the rest, which are then named again without them.
     for voters in [numbered] if (trusted == numbered).all() else [numbered, trusted]:
         if voters.any():
             named[voters] = inks.name_inks(weights, colours[voters], raw[voters], rules, profile)
-    return [replace(s, inks=np.exp(row)) for s, row in zip(sightings, named, strict=True)]
+    return [replace(r, inks=np.exp(row)) for r, row in zip(readings, named, strict=True)]
 
 
-def row_beliefs(row: list[Sighting]) -> list[Beliefs]:
+def row_chances(row: list[TileReading]) -> list[TileChances]:
     faces = np.array([faces for faces, _ in rows.faces_in(row)])
-    numbered = np.array([s.inks for s in row])[:, :, None] * faces[:, None, 1:]
+    numbered = np.array([r.inks for r in row])[:, :, None] * faces[:, None, 1:]
     chances = np.hstack([numbered.reshape(len(row), -1), faces[:, :1]])
     likeliest = np.argsort(-chances)[:, :_KEPT].tolist()
     return [
@@ -53,43 +53,43 @@ def row_beliefs(row: list[Sighting]) -> list[Beliefs]:
     ]
 
 
-def crisp_jokers(row: list[Sighting], pictured: list[Beliefs]) -> list[int]:
+def crisp_jokers(row: list[TileReading], pictured: list[TileChances]) -> list[int]:
     """The places of tiles that might be jokers, and are in no doubt for want of sharpness."""
     doubted = [
         i
-        for i, (sighting, chances) in enumerate(zip(row, pictured, strict=True))
-        if CLOSE_CALL < chances.get(JOKER, 0) < PLAIN_JOKER and sighting.tile_like > 0
+        for i, (reading, chances) in enumerate(zip(row, pictured, strict=True))
+        if CLOSE_CALL < chances.get(JOKER, 0) < PLAIN_JOKER and reading.tile_like > 0
     ]
     if not doubted:
         return []
-    soft = softness(np.stack([s.crop for s in row]), np.stack([s.colours for s in row]))
+    soft = softness(np.stack([r.crop for r in row]), np.stack([r.colours for r in row]))
     # A blur through which the tiles beside it are clear does not explain the doubt.
-    clear = soft[[sighting.is_clear for sighting in row]]
+    clear = soft[[reading.is_clear for reading in row]]
     softest = max(_CRISP, _AS_SHARP * np.median(clear)) if len(clear) > 1 else _CRISP
     return [i for i in doubted if soft[i] < softest]
 
 
-def unsure_numbers(chains: list[list[Sighting]]) -> list[tuple[Sighting, bool]]:
+def unsure_numbers(chains: list[list[TileReading]]) -> list[tuple[TileReading, bool]]:
     """Tiles whose number is in doubt, and whether each lies upside down."""
     return [
-        (sighting, inverted)
+        (reading, inverted)
         for row in chains
-        for sighting, (faces, inverted) in zip(row, rows.faces_in(row), strict=True)
-        if faces.max() < SURE and faces.argmax() > 0 and sighting.presence > 0
+        for reading, (faces, inverted) in zip(row, rows.faces_in(row), strict=True)
+        if faces.max() < SURE and faces.argmax() > 0 and reading.presence > 0
     ]
 
 
-def with_second_opinion(chains: list[list[Sighting]]) -> list[list[Sighting]]:
+def with_second_opinion(chains: list[list[TileReading]]) -> list[list[TileReading]]:
     unsure = unsure_numbers(chains)
-    crops = [s.turned().crop if inverted else s.crop for s, inverted in unsure]
+    crops = [r.turned().crop if inverted else r.crop for r, inverted in unsure]
     backed = {}
-    for (sighting, inverted), number in zip(unsure, tesseract.read_numbers(crops), strict=True):
+    for (reading, inverted), number in zip(unsure, tesseract.read_numbers(crops), strict=True):
         if number and number < out.FACES:
-            faces = sighting.faces.copy()
+            faces = reading.faces.copy()
             # It was shown one way up, so it has no say in which way that should be.
             way = faces[int(inverted)]
             before = np.logaddexp.reduce(way)
             way[number] += np.log(tesseract.WEIGHT)
             way += before - np.logaddexp.reduce(way)
-            backed[sighting] = replace(sighting, faces=faces)
-    return [[backed.get(sighting, sighting) for sighting in chain] for chain in chains]
+            backed[reading] = replace(reading, faces=faces)
+    return [[backed.get(reading, reading) for reading in chain] for chain in chains]

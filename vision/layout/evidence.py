@@ -10,7 +10,7 @@ from rummyscan.solver.game.sets import SHORTEST_SET, is_set
 from rummyscan.solver.game.tiles import JOKER, Tile
 
 # How likely each reading of one tile is.
-Beliefs = dict[Tile, float]
+TileChances = dict[Tile, float]
 
 CLOSE_CALL = 0.03  # a reading less likely than this is never chosen for the rules' sake
 SET_ODDS = 25  # how much likelier a set is than the same row with one given mistake
@@ -20,40 +20,40 @@ _ODD_JOKER = 0.08
 _MOST_ROWS_TRIED = 1024
 
 
-def likeliest(beliefs: Beliefs) -> Tile:
-    return max(beliefs, key=beliefs.__getitem__)
+def likeliest(chances: TileChances) -> Tile:
+    return max(chances, key=chances.__getitem__)
 
 
-def _close_calls(beliefs: Beliefs) -> list[Tile]:
-    return [tile for tile, chance in beliefs.items() if chance >= CLOSE_CALL]
+def _close_calls(chances: TileChances) -> list[Tile]:
+    return [tile for tile, chance in chances.items() if chance >= CLOSE_CALL]
 
 
 def weigh_row(
-    row: list[Beliefs], rules: Rules, odds: float = SET_ODDS, crisp: Collection[int] = ()
-) -> list[Beliefs]:
-    """Beliefs after allowing that a row is probably a set.
+    row: list[TileChances], rules: Rules, odds: float = SET_ODDS, crisp: Collection[int] = ()
+) -> list[TileChances]:
+    """The chances after allowing that a row is probably a set.
 
     A tile whose place is in `crisp` is plain to see, so it may be a joker of an unfamiliar kind.
     """
-    if all(beliefs[likeliest(beliefs)] > 1 - CLOSE_CALL for beliefs in row):
+    if all(chances[likeliest(chances)] > 1 - CLOSE_CALL for chances in row):
         return row
     least = [_ODD_JOKER if i in crisp else PLAIN_JOKER for i in range(len(row))]
     options = [
-        [tile for tile in _close_calls(beliefs) if tile != JOKER or beliefs[tile] >= chance]
-        for beliefs, chance in zip(row, least, strict=True)
+        [tile for tile in _close_calls(chances) if tile != JOKER or chances[tile] >= chance]
+        for chances, chance in zip(row, least, strict=True)
     ]
     if len(row) < SHORTEST_SET or not 0 < math.prod(map(len, options)) <= _MOST_ROWS_TRIED:
         return row
 
     def pictured(tiles: Iterable[Tile]) -> float:
-        return math.prod(beliefs[tile] for beliefs, tile in zip(row, tiles, strict=True))
+        return math.prod(chances[tile] for chances, tile in zip(row, tiles, strict=True))
 
     sets = [tiles for tiles in product(*options) if is_set(tiles, rules)]
-    weighed, total = [dict(beliefs) for beliefs in row], 1.0
+    weighed, total = [dict(chances) for chances in row], 1.0
     for tiles in sets:
         extra = (odds - 1) * pictured(tiles)
         total += extra
-        for beliefs, alone, tile in zip(weighed, row, tiles, strict=True):
+        for chances, alone, tile in zip(weighed, row, tiles, strict=True):
             # Fitting never makes a joker sure.
             shares = {tile: 1.0}
             if tile == JOKER:
@@ -61,31 +61,31 @@ def weigh_row(
                 rest = (1 - share) / max(1 - alone[JOKER], 1e-9)
                 shares = {other: chance * rest for other, chance in alone.items()} | {JOKER: share}
             for reading, share in shares.items():
-                beliefs[reading] += extra * share
+                chances[reading] += extra * share
     # Torn between two sets, tile by tile, the row would be half of one and half of the other.
     chosen, best = tuple(map(likeliest, weighed)), max(sets, key=pictured, default=None)
     if best and chosen not in sets and odds * pictured(best) > pictured(chosen):
-        for beliefs, one, other in zip(weighed, chosen, best, strict=True):
-            beliefs[one], beliefs[other] = beliefs[other], beliefs[one]
-    return [{tile: chance / total for tile, chance in beliefs.items()} for beliefs in weighed]
+        for chances, one, other in zip(weighed, chosen, best, strict=True):
+            chances[one], chances[other] = chances[other], chances[one]
+    return [{tile: chance / total for tile, chance in chances.items()} for chances in weighed]
 
 
-def weigh_copies(tiles: list[Beliefs], rules: Rules) -> list[Beliefs]:
-    """Beliefs after allowing that the box holds only so many of each tile."""
+def weigh_copies(tiles: list[TileChances], rules: Rules) -> list[TileChances]:
+    """The chances after allowing that the box holds only so many of each tile."""
     counted: Counter[Tile] = Counter()
     weighed = list(tiles)
     for i in sorted(range(len(tiles)), key=lambda i: -max(tiles[i].values())):
-        beliefs = tiles[i]
-        used_up = {tile for tile in beliefs if counted[tile] >= rules.box[tile]}
-        calls = set(_close_calls(beliefs))
+        chances = tiles[i]
+        used_up = {tile for tile in chances if counted[tile] >= rules.box[tile]}
+        calls = set(_close_calls(chances))
         if calls & used_up and calls - used_up:
-            lost = sum(beliefs[tile] for tile in used_up) * (1 - 1 / SET_ODDS)
+            lost = sum(chances[tile] for tile in used_up) * (1 - 1 / SET_ODDS)
             weighed[i] = {
                 tile: chance / (SET_ODDS if tile in used_up else 1) / (1 - lost)
-                for tile, chance in beliefs.items()
+                for tile, chance in chances.items()
             }
-        elif likeliest(beliefs) in used_up:
+        elif likeliest(chances) in used_up:
             # The box has no such tile to spare, and the picture does not say what it is instead.
-            weighed[i] = {tile: chance / 2 for tile, chance in beliefs.items()}
+            weighed[i] = {tile: chance / 2 for tile, chance in chances.items()}
         counted[likeliest(weighed[i])] += 1
     return weighed

@@ -14,7 +14,7 @@ from rummyscan.vision.layout.racks import racks_among
 from rummyscan.vision.networks import Weights
 from rummyscan.vision.profile import Region, contains
 from rummyscan.vision.read.crops import Cropper
-from rummyscan.vision.read.reader import Sighting, finds_of
+from rummyscan.vision.read.reader import TileReading, detections_of
 from rummyscan.vision.result import Place
 
 _NEAR_A_ROW = 2.6  # tile widths; a lone tile further than this from every row is loose
@@ -25,10 +25,10 @@ _LINE = 1.3  # tile widths between the lines in which rows are listed
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class PlacedRow:
     """Tiles lying side by side."""
 
-    row: list[Sighting]
+    row: list[TileReading]
     is_set: bool
     place: Place = "table"
     rack: int | None = None  # which rack, when it stands on one
@@ -36,30 +36,30 @@ class Placed:
 
     @cached_property
     def centres(self) -> Array:
-        return centres_of(finds_of(self.row))
+        return centres_of(detections_of(self.row))
 
     @cached_property
     def width(self) -> float:
-        return float(widths_of(finds_of(self.row)).mean())
+        return float(widths_of(detections_of(self.row)).mean())
 
     @cached_property
     def down(self) -> Array:
-        down = np.sum([sighting.find.down for sighting in self.row], axis=0)
+        down = np.sum([reading.detection.down for reading in self.row], axis=0)
         return np.asarray(down / np.linalg.norm(down))
 
 
 def placed_rows(
     weights: Weights,
     cropper: Cropper,
-    chains: list[list[Sighting]],
+    chains: list[list[TileReading]],
     rules: Rules,
     regions: tuple[Region | None, Region | None],
-) -> list[Placed]:
+) -> list[PlacedRow]:
     """In the order of a page. `regions` are the table's and the rack's, if they were marked."""
     chains = gathered(chains, rules)
-    parts = [[Placed(row, reads_as_set(row, rules)) for row in parted(c, rules)] for c in chains]
+    parts = [[PlacedRow(row, reads_as_set(row, rules)) for row in parted(c, rules)] for c in chains]
     in_sets = [sum(len(p.row) * p.is_set for p in part) for part in parts]
-    whole = [Placed(chain, bool(count)) for chain, count in zip(chains, in_sets, strict=True)]
+    whole = [PlacedRow(chain, bool(count)) for chain, count in zip(chains, in_sets, strict=True)]
     if any(regions):
         whole = [_by_region(placed, cropper.size, *regions) for placed in whole]
     else:
@@ -74,26 +74,26 @@ def placed_rows(
 
 
 def _by_region(
-    placed: Placed, size: tuple[int, int], table: Region | None, rack: Region | None
-) -> Placed:
+    placed: PlacedRow, size: tuple[int, int], table: Region | None, rack: Region | None
+) -> PlacedRow:
     x, y = placed.centres.mean(axis=0) / size
     if rack and contains(rack, x, y):
         return replace(placed, place="rack", rack=0)
     return replace(placed, hidden=table is not None and not contains(table, x, y))
 
 
-def _on_racks(rows: list[Placed], racked: list[list[int]]) -> list[Placed]:
+def _on_racks(rows: list[PlacedRow], racked: list[list[int]]) -> list[PlacedRow]:
     """Number the racks, from that of whoever holds the camera, and hide other people's."""
     racks = sorted(([rows[i] for i in rack] for rack in racked), key=_nearness, reverse=True)
     sets = [p for p in rows if p.is_set and not any(p in rack for rack in racks)]
-    changed: dict[Placed, Placed] = {}
+    changed: dict[PlacedRow, PlacedRow] = {}
     for number, rack in enumerate(racks):
         hidden = _is_anothers(rack, racks[0], sets)
         changed |= {p: replace(p, place="rack", rack=number, hidden=hidden) for p in rack}
     return [changed.get(placed, placed) for placed in rows]
 
 
-def _is_anothers(rack: list[Placed], nearest: list[Placed], sets: list[Placed]) -> bool:
+def _is_anothers(rack: list[PlacedRow], nearest: list[PlacedRow], sets: list[PlacedRow]) -> bool:
     down, tiles = rack[0].down, np.vstack([placed.centres for placed in rack])
     game = np.vstack([np.empty((0, 2)), *(placed.centres for placed in sets)])
     # A rack that the photo is plainly of is the photographer's, however the camera was turned.
@@ -110,24 +110,24 @@ def _is_anothers(rack: list[Placed], nearest: list[Placed], sets: list[Placed]) 
     return bool(second or (at_a_seat and down[1] < _FACES_THE_CAMERA))
 
 
-def _nearness(rack: list[Placed]) -> float:
+def _nearness(rack: list[PlacedRow]) -> float:
     """Greatest for the rack of whoever holds the camera: upright, large, full and low down."""
     first, tiles = max(rack, key=lambda p: len(p.row)), sum(len(p.row) for p in rack)
     lowness = np.log1p(abs(first.centres[0, 1]))
     return float(10 * first.down[1] + 3 * np.log(first.width) + np.log(tiles) + lowness)
 
 
-def _with_strays_loose(rows: list[Placed]) -> list[Placed]:
+def _with_strays_loose(rows: list[PlacedRow]) -> list[PlacedRow]:
     table = [placed for placed in rows if placed.place == "table" and not placed.hidden]
     in_rows = np.vstack([np.empty((0, 2)), *(p.centres for p in table if len(p.row) > 1)])
     lone = [placed for placed in table if len(placed.row) == 1]
     # Measured on the table, which a low camera foreshortens.
-    offsets = in_frames_of([p.row[0].find for p in lone], in_rows) * (1, TILE_HEIGHT)
+    offsets = in_frames_of([p.row[0].detection for p in lone], in_rows) * (1, TILE_HEIGHT)
     near = (np.linalg.norm(offsets, axis=2) < _NEAR_A_ROW).any(axis=1)
     strays = set(compress(lone, ~near))
     return [replace(placed, place="loose") if placed in strays else placed for placed in rows]
 
 
-def _page_order(placed: Placed) -> tuple[int, int, float]:
+def _page_order(placed: PlacedRow) -> tuple[int, int, float]:
     x, y = placed.centres.mean(axis=0)
     return -1 if placed.rack is None else placed.rack, round(y / placed.width / _LINE), x

@@ -1,4 +1,4 @@
-"""Which finds are tiles. A real tile is like the others near it, and lies on none of them."""
+"""Which detections are tiles. A real tile is like the others near it, and lies on none of them."""
 
 import math
 from dataclasses import replace
@@ -11,9 +11,9 @@ from rummyscan.vision.layout.outlines import edges
 from rummyscan.vision.networks import Weights, sigmoid
 from rummyscan.vision.read.crops import Cropper
 from rummyscan.vision.read.inks import in_logs
-from rummyscan.vision.read.reader import Sighting, finds_of, look_clues
+from rummyscan.vision.read.reader import TileReading, appearance_clues, detections_of
 
-# All are log-odds that a find is a tile.
+# All are log-odds that a detection is a tile.
 # A tile that goes missing does more harm than a doubt about nothing.
 LEAST_PRESENCE = -0.8  # anything likelier is reported, if only as unsure
 WORTH_A_MARK = -2.0  # anything likelier is at least marked as unreadable
@@ -21,7 +21,7 @@ _HOPELESS, _PLAIN = -6.0, 3.0  # by its look alone
 _CONTRAST, _FAINTEST = 0.6, 0.3  # in logs: from ink to face on any tile, and how far short of it
 _MOST_ODDNESS = 0.25
 _MOST_FAINTER, _MOST_OUTSHONE = 2.0, 9.0  # in logs of an edge's step, and in log-odds
-_COMPARED = 5  # how many plain tiles each find is held against
+_COMPARED = 5  # how many plain tiles each detection is held against
 # Differences from those that mean nothing: in logs of size, height of print, brightness and hue.
 _USUAL_GAPS, _MOST_GAP = (0.1, 0.12, 0.08, 0.035), (0.8, 0.8, 0.5, 0.12)
 # Where the numeral of the next tile in a row lies, in tile widths and heights.
@@ -31,53 +31,57 @@ _FACE, _FOOT = (0.4, 0.42), (0.35, 0.68)  # a tile's reach from its centre; the 
 _SAME_NUMERAL, _SMALLER = 0.6, 0.75  # in tile widths
 
 
-def candidates(sightings: list[Sighting]) -> list[Sighting]:
-    return [sighting for sighting in sightings if sighting.presence > _HOPELESS]
+def candidates(readings: list[TileReading]) -> list[TileReading]:
+    return [reading for reading in readings if reading.presence > _HOPELESS]
 
 
-def likely_tiles(weights: Weights, cropper: Cropper, sightings: list[Sighting]) -> list[Sighting]:
+def likely_tiles(
+    weights: Weights, cropper: Cropper, readings: list[TileReading]
+) -> list[TileReading]:
     """Those worth a mark at least, each with the presence that its company gives it."""
-    if not (sightings := candidates(sightings)):
+    if not (readings := candidates(readings)):
         return []
-    known = clues(cropper, sightings)
+    known = clues(cropper, readings)
     odds = weights.odds("company", known)
     # What is probably no tile is worth a mark only if it has the shape and the colours of one.
     shaped = (known["on another"] < 0.5) & (known["faint print"] < _FAINTEST)
     shaped &= known["odd brightness, alone"] + known["odd size"] < _MOST_ODDNESS
     kept = odds > np.where(shaped, WORTH_A_MARK, LEAST_PRESENCE)
-    return apart([replace(sightings[i], presence=float(odds[i])) for i in np.flatnonzero(kept)])
+    return without_overlaps(
+        [replace(readings[i], presence=float(odds[i])) for i in np.flatnonzero(kept)]
+    )
 
 
-def clues(cropper: Cropper, sightings: list[Sighting]) -> dict[str, Array]:
-    """All that is known of each find, alone and beside the others."""
-    finds, looks = finds_of(sightings), np.array([s.presence for s in sightings])
-    chances = sigmoid(looks)
-    jokers = np.array([s.is_joker for s in sightings])
-    numerals = detector.numerals_of(finds)
+def clues(cropper: Cropper, readings: list[TileReading]) -> dict[str, Array]:
+    """All that is known of each detection, alone and beside the others."""
+    detections, own_odds = detections_of(readings), np.array([r.presence for r in readings])
+    chances = sigmoid(own_odds)
+    jokers = np.array([r.is_joker for r in readings])
+    numerals = detector.numerals_of(detections)
     # [i, j] is about the numeral of j, as seen from the tile i.
-    seen = detector.in_frames_of(finds, numerals)
+    seen = detector.in_frames_of(detections, numerals)
     distances = np.abs((numerals @ (1, 1j))[:, None] - numerals @ (1, 1j))
     elsewhere = _gaps(seen) > _SAME_NUMERAL
-    beside = _neighbours(sightings, seen, chances)
-    lying_on = (np.abs(seen) < _FOOT).all(axis=2) & elsewhere & (looks[:, None] > looks)
-    # Several finds of one numeral count once.
-    best_here = ~(~elsewhere & (looks[:, None] > looks)).any(axis=0)
-    plain = best_here & (looks > _PLAIN) & ~jokers
+    beside = _neighbours(readings, seen, chances)
+    lying_on = (np.abs(seen) < _FOOT).all(axis=2) & elsewhere & (own_odds[:, None] > own_odds)
+    # Several detections of one numeral count once.
+    best_here = ~(~elsewhere & (own_odds[:, None] > own_odds)).any(axis=0)
+    plain = best_here & (own_odds > _PLAIN) & ~jokers
     others, likely = elsewhere @ plain.astype(int), elsewhere @ (chances * best_here)
     to_plain = np.where(elsewhere & plain, distances, np.inf)
-    size, print_size, brightness, hue = _oddness(sightings, to_plain)
-    outlines = edges(cropper, finds)
+    size, print_size, brightness, hue = _oddness(readings, to_plain)
+    outlines = edges(cropper, detections)
     fainter = _shortfalls(outlines, to_plain).clip(0, _MOST_FAINTER)
-    ink, face = in_logs(np.array([s.colours for s in sightings])).transpose(1, 0, 2)
+    ink, face = in_logs(np.array([r.colours for r in readings])).transpose(1, 0, 2)
     apart_from_rows = 1 - beside.max(axis=0)
-    return look_clues(finds, np.array([s.tile_like for s in sightings])) | {
+    return appearance_clues(detections, np.array([r.tile_like for r in readings])) | {
         "faint print": np.maximum(_CONTRAST - (face - ink).max(axis=1), 0),
         "joker": jokers.astype(float),
         "neighbours": beside.sum(axis=0),
         "on another": (lying_on * chances[:, None]).max(axis=0),
         "plain tiles": np.log1p(np.minimum(others, 8)),
         "share that is plain": (others + 0.5) / (likely + 1),
-        "outshone": _shortfalls(looks[:, None], to_plain)[:, 0].clip(0, _MOST_OUTSHONE),
+        "outshone": _shortfalls(own_odds[:, None], to_plain)[:, 0].clip(0, _MOST_OUTSHONE),
         "outline": outlines[:, 0],
         "one faint end": fainter[:, 0],
         "two faint ends": fainter[:, 1],
@@ -92,28 +96,28 @@ def clues(cropper: Cropper, sightings: list[Sighting]) -> dict[str, Array]:
 
 
 def _gaps(seen: Array) -> Array:
-    """Tile widths between numerals, by whichever of the two finds makes it more."""
+    """Tile widths between numerals, by whichever of the two detections makes it more."""
     offsets = (seen - seen.diagonal().T[:, None]) @ (1, 1j * detector.TILE_HEIGHT)
     return np.asarray(np.maximum(np.abs(offsets), np.abs(offsets).T))
 
 
-def _neighbours(sightings: list[Sighting], seen: Array, chances: Array) -> Array:
+def _neighbours(readings: list[TileReading], seen: Array, chances: Array) -> Array:
     """The chance that a tile like it lies snugly to each one's left, and to its right."""
-    finds = finds_of(sightings)
+    detections = detections_of(readings)
     along, slip = (seen - seen.diagonal().T[:, None]).transpose(2, 0, 1)
-    acrosses = np.array([complex(*find.across) for find in finds])
-    turns, sizes = acrosses[:, None] / acrosses, np.log(detector.widths_of(finds))
+    acrosses = np.array([complex(*detection.across) for detection in detections])
+    turns, sizes = acrosses[:, None] / acrosses, np.log(detector.widths_of(detections))
     beside = (np.abs(along) > _SNUG[0]) & (np.abs(along) < _SNUG[1]) & (np.abs(slip) < _IN_LINE)
     beside &= np.abs(turns.real) > _PARALLEL * np.abs(turns)
     beside &= np.abs(sizes[:, None] - sizes) < _SAME_SIZE
     return np.array([((beside & side) * chances).max(axis=1) for side in (along < 0, along > 0)])
 
 
-def _oddness(sightings: list[Sighting], distances: Array) -> Array:
+def _oddness(readings: list[TileReading], distances: Array) -> Array:
     """How far each differs from its nearest plain tiles in size, print, brightness and hue."""
-    finds, faces = finds_of(sightings), in_logs(np.array([s.colours[1] for s in sightings]))
+    detections, faces = detections_of(readings), in_logs(np.array([r.colours[1] for r in readings]))
     level = faces.mean(axis=1)
-    sizes = np.log([detector.widths_of(finds), _print_heights(sightings)]).T
+    sizes = np.log([detector.widths_of(detections), _print_heights(readings)]).T
     traits = np.column_stack([sizes, level, faces - level[:, None]])
     nearest = distances.argsort()[:, :_COMPARED]
     gaps = np.abs(traits[:, None] - traits[nearest])
@@ -132,11 +136,11 @@ def _shortfalls(traits: Array, distances: Array) -> Array:
     return np.asarray(gaps.sum(axis=1) / np.maximum(counted.sum(axis=1), 1))
 
 
-def _print_heights(sightings: list[Sighting]) -> Array:
+def _print_heights(readings: list[TileReading]) -> Array:
     """How many of each crop's rows cross its ink. A box's numerals are all equally tall."""
-    red, green, blue = np.stack([s.crop[6:-6, 12:-12] for s in sightings]).transpose(3, 0, 1, 2)
+    red, green, blue = np.stack([r.crop[6:-6, 12:-12] for r in readings]).transpose(3, 0, 1, 2)
     darkest = np.minimum(np.minimum(red, green), blue).min(axis=2)
-    halfway = np.array([s.colours for s in sightings]).min(axis=2).mean(axis=1)
+    halfway = np.array([r.colours for r in readings]).min(axis=2).mean(axis=1)
     inked = darkest < halfway[:, None]
     # Count from the middle outward, so that a mark under the numeral is left out.
     middle = inked.shape[1] // 2
@@ -151,14 +155,14 @@ def _odd_ink(inks: Array, plain: Array) -> Array:
     return np.asarray(np.where(plain.sum(axis=1) >= _COMPARED, gaps, 0))
 
 
-def apart(sightings: list[Sighting]) -> list[Sighting]:
-    """Where finds lie on one another, keep the likeliest: the rest are its logo or its mark."""
-    if not sightings:
+def without_overlaps(readings: list[TileReading]) -> list[TileReading]:
+    """Keep the likeliest of detections that overlap: the rest are its logo or its mark."""
+    if not readings:
         return []
-    ranked = sorted(sightings, key=lambda s: -s.presence - math.log(s.find.width))
-    finds = finds_of(ranked)
-    numerals, widths = detector.numerals_of(finds), detector.widths_of(finds)
-    seen = detector.in_frames_of(finds, numerals)
+    ranked = sorted(readings, key=lambda r: -r.presence - math.log(r.detection.width))
+    detections = detections_of(ranked)
+    numerals, widths = detector.numerals_of(detections), detector.widths_of(detections)
+    seen = detector.in_frames_of(detections, numerals)
     on_face, gaps = (np.abs(seen) < _FACE).all(axis=2), _gaps(seen)
     # On a rack or a heap a numeral may lie before the foot of a tile, but never before its head.
     clash = on_face & ((widths < _SMALLER * widths[:, None]) | (gaps < _SAME_NUMERAL))

@@ -6,14 +6,14 @@ from rummyscan.vision.arrays import Array
 from rummyscan.vision.find import detector
 from rummyscan.vision.networks import Weights
 from rummyscan.vision.read.crops import Cropper, standardise
-from rummyscan.vision.read.reader import Sighting, finds_of
+from rummyscan.vision.read.reader import TileReading, detections_of
 
 # Log-odds against a rack: for any row, and for one that is all sets. Taking part of the
 # table for a rack changes the answer unseen, so it needs strong evidence.
 _AGAINST_RACK, _AGAINST_SETS = 0.5, 1.5
 _PLAIN_RACK = 3.0  # needed by a tile or two, or one set: by a table's edge they can look racked
 _NO_QUESTION = -2.5  # the detector's log-odds
-_MOST_SAY = 7.0  # log-odds from a network beyond which it is no surer
+_MOST_LOG_ODDS = 7.0  # log-odds from a network beyond which it is no surer
 # Between tiles of one rack: in tile widths along a tier, and in tile heights between tiers.
 _WIDEST_GAP, _NEXT_TIER = 6.0, 1.45
 _STACKED, _MOST_TIERS = 1.2, 3
@@ -22,21 +22,21 @@ _PARALLEL, _SAME_SIZE = 0.96, 0.2  # a cosine, and the log of the tiles' heights
 
 
 def racks_among(
-    weights: Weights, cropper: Cropper, rows: list[list[Sighting]], in_sets: Array
+    weights: Weights, cropper: Cropper, rows: list[list[TileReading]], in_sets: Array
 ) -> list[list[int]]:
     """The rows on each rack. `in_sets` is the share of each row's tiles that make sets."""
     linked, stacked = _tiers(rows)
-    looks = weights.odds("rack", clues(weights, cropper, rows, linked))
-    odds = looks - _AGAINST_RACK - _AGAINST_SETS * in_sets
+    fitted_odds = weights.odds("rack", clues(weights, cropper, rows, linked))
+    odds = fitted_odds - _AGAINST_RACK - _AGAINST_SETS * in_sets
     racked = odds > 0
     # A full tier shows nothing of its rack, but it stands right against the next one.
     for _ in range(_MOST_TIERS - 1):
-        racked |= (stacked & racked).any(axis=1) & (looks > _PLAINLY_FLAT)
+        racked |= (stacked & racked).any(axis=1) & (fitted_odds > _PLAINLY_FLAT)
 
     def is_slight(rack: list[int]) -> bool:
-        tiles = [sighting for i in rack for sighting in rows[i]]
+        tiles = [reading for i in rack for reading in rows[i]]
         # Sets laid from across the table show their thick tops, as tiles on a rack do.
-        upside_down = sum(sighting.find.down[1] for sighting in tiles) < 0
+        upside_down = sum(reading.detection.down[1] for reading in tiles) < 0
         only_sets = bool((in_sets[rack] == 1).all())
         return len(tiles) <= 2 or (only_sets and (len(rack) == 1 or upside_down))
 
@@ -50,22 +50,22 @@ def racks_among(
 def clues(
     weights: Weights,
     cropper: Cropper,
-    rows: list[list[Sighting]],
+    rows: list[list[TileReading]],
     linked: Array | None = None,
 ) -> dict[str, Array]:
     """What the view around each row's ends and middle says, and around those of its neighbours."""
     linked = _tiers(rows)[0] if linked is None else linked
-    found = np.array([sum(s.find.on_rack for s in row) / len(row) for row in rows])
+    found = np.array([sum(r.detection.on_rack for r in row) / len(row) for row in rows])
     judge = np.array(found)
     # Most rows are so plainly on the table that the judge need not be asked.
     if asked := np.flatnonzero(found > _NO_QUESTION).tolist():
         judge[asked] = _judged(weights, cropper, [rows[i] for i in asked])
-    found, judge = np.clip([found, judge], -_MOST_SAY, _MOST_SAY)
+    found, judge = np.clip([found, judge], -_MOST_LOG_ODDS, _MOST_LOG_ODDS)
     votes = linked * np.array([len(row) for row in rows])
     votes = votes / votes.sum(axis=1, keepdims=True)
     # A racked tile stands up, so it is less foreshortened than those that lie around it.
     # From above it is more so, and the opposite is therefore no sign of the table.
-    shapes = (detector.spans_of(finds_of(row)).mean(axis=0) for row in rows)
+    shapes = (detector.spans_of(detections_of(row)).mean(axis=0) for row in rows)
     squash = np.log(np.linalg.cond(np.array(list(shapes)) / (1, detector.TILE_HEIGHT)))
     others = ~linked * np.array([len(row) for row in rows])
     upright = (others @ squash + squash) / (others.sum(axis=1) + 1) - squash
@@ -78,23 +78,23 @@ def clues(
     }
 
 
-def _judged(weights: Weights, cropper: Cropper, rows: list[list[Sighting]]) -> Array:
+def _judged(weights: Weights, cropper: Cropper, rows: list[list[TileReading]]) -> Array:
     picks = [sorted({0, len(row) // 2, len(row) - 1}) for row in rows]
-    finds = [row[i].find for row, pick in zip(rows, picks, strict=True) for i in pick]
-    views = np.stack([cropper.surroundings(f.centre, f.across, f.down) for f in finds])
+    detections = [row[i].detection for row, pick in zip(rows, picks, strict=True) for i in pick]
+    views = np.stack([cropper.surroundings(d.centre, d.across, d.down) for d in detections])
     judged = weights.infer("racks", standardise(views).transpose(0, 3, 1, 2))[:, 0]
     counts = np.array([len(pick) for pick in picks])
-    sums = np.add.reduceat(judged.clip(-_MOST_SAY, _MOST_SAY), np.cumsum(counts) - counts)
+    sums = np.add.reduceat(judged.clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS), np.cumsum(counts) - counts)
     return np.asarray(sums / counts)
 
 
-def _tiers(rows: list[list[Sighting]]) -> tuple[Array, Array]:
+def _tiers(rows: list[list[TileReading]]) -> tuple[Array, Array]:
     """Which rows could be parts of one rack, and which stand right against each other."""
-    finds = finds_of([sighting for row in rows for sighting in row])
+    detections = detections_of([reading for row in rows for reading in row])
     owners = np.repeat(np.eye(len(rows)), [len(row) for row in rows], axis=1)
-    seen = detector.in_frames_of(finds, detector.numerals_of(finds))
+    seen = detector.in_frames_of(detections, detector.numerals_of(detections))
     along, up = np.abs(seen - seen.diagonal().T[:, None]).transpose(2, 0, 1)
-    acrosses, downs = detector.spans_of(finds).transpose(2, 0, 1) @ (1, 1j)
+    acrosses, downs = detector.spans_of(detections).transpose(2, 0, 1) @ (1, 1j)
     turns, heights = acrosses[:, None] / acrosses, np.log(np.abs(downs))
     alike = (turns.real > _PARALLEL * np.abs(turns)) & (
         np.abs(heights[:, None] - heights) < _SAME_SIZE

@@ -77,20 +77,20 @@ class ArmLog:
         return [arm for arm in self.present if arm.length * arm.newness > self._reaching]
 
     @property
-    def held_in(self) -> float | None:
+    def held_hand(self) -> float | None:
         """The hour of a hand that is being held still over the table."""
         held = [arm for arm in self.at_work if arm.still_for > _HELD]
         return max(held, key=lambda arm: arm.length).hour if held else None
 
     def over(
-        self, spot: complex, start: float, end: float, tile_width: float
+        self, point: complex, start: float, end: float, tile_width: float
     ) -> tuple[float, Arms]:
-        """When a hand was at this spot between two times, and the odds of each arm that it was."""
+        """When a hand was at this point between two times, and the odds of each arm that it was."""
         about = [arm for arm in self._past if start - _AROUND <= arm.at <= end + _AROUND]
         # Once the change shows, it can itself look like the hand of an arm that lies nearby.
         hours = [arm.hour for arm in about if arm.at < end]
         in_time = (a for a in about if any(hours_apart(a.hour, h) < _SWINGS for h in hours))
-        weighed = [(self._odds(arm, spot, tile_width), arm) for arm in in_time]
+        weighed = [(self._odds(arm, point, tile_width), arm) for arm in in_time]
         if not weighed:
             return end, ()
         shares: dict[float, float] = {}
@@ -99,12 +99,12 @@ class ArmLog:
             shares[hour] = shares.get(hour, 0) + odds
         likeliest = max(shares, key=shares.__getitem__)
         own = [each for each in weighed if hours_apart(each[1].hour, likeliest) < _SAME_ARM]
-        surest = max(odds for odds, _ in own)
-        return min(arm.at for odds, arm in own if odds > surest / 2), tuple(shares.items())
+        best_odds = max(odds for odds, _ in own)
+        return min(arm.at for odds, arm in own if odds > best_odds / 2), tuple(shares.items())
 
-    def _odds(self, arm: Arm, spot: complex, tile_width: float) -> float:
+    def _odds(self, arm: Arm, point: complex, tile_width: float) -> float:
         # A row that is pushed along moves tiles far from the hand, so the odds fall off slowly.
-        apart = min(abs(arm.tip - spot), abs(arm.tip - arm.way * 1.5 * tile_width - spot))
+        apart = min(abs(arm.tip - point), abs(arm.tip - arm.way * 1.5 * tile_width - point))
         near = 1 / (1 + (apart / (A_HAND * tile_width)) ** 2) ** 2
         paused = 1 if arm.paused else 0.3
         return near * paused * min(1, arm.newness / _MOSTLY_NEW) ** 2

@@ -47,7 +47,7 @@ class Background:
     """
 
     def __init__(self, first: Thumbnail, at: float) -> None:
-        self.calm = self.now = first
+        self.reference = self.now = first
         self.bare = first  # with no tiles on it, as far as that has been seen
         self.shape: tuple[int, ...] = first.grey.shape
         self.shift = UNMOVED  # from here to the present frame's thumbnail
@@ -66,7 +66,7 @@ class Background:
         return self._times[0] if len(self._times) == SETTLING_FRAMES else _LONG_AGO
 
     @property
-    def for_now(self) -> Array:
+    def provisional(self) -> Array:
         """Where it holds something that may be a resting hand."""
         return self._hidden.known
 
@@ -76,10 +76,10 @@ class Background:
 
     def see(self, thumbnail: Thumbnail, at: float) -> None:
         aligned, self.redrawn = self._aligned(thumbnail)
-        now = aligned.lit_like(self.calm, self.redrawn)
-        faint = self.calm.differs_from(now, _FAINT)
+        now = aligned.lit_like(self.reference, self.redrawn)
+        faint = self.reference.differs_from(now, _FAINT)
         changed = faint & grown(self.redrawn & faint, _FROM_AN_EDGE)
-        changed |= self.calm.differs_from(now, _PLAIN)
+        changed |= self.reference.differs_from(now, _PLAIN)
         stirred = self.now.differs_from(now, _STIRRING) & (changed | self.changed)
         self.changed_at[changed & ~self.changed] = at
         self.moved_at[stirred] = at
@@ -90,15 +90,15 @@ class Background:
         self._uncover()
 
     def _aligned(self, thumbnail: Thumbnail) -> tuple[Thumbnail, Array]:
-        shift = self.calm.shift_to(thumbnail, self.shift)
+        shift = self.reference.shift_to(thumbnail, self.shift)
         if shift is None or self._apart(shift, self.shift) < _WORTH_ALIGNING:
             shift = self.shift
         aligned = thumbnail.moved_back(shift)
-        redrawn = self.calm.redrawn_in(aligned)
+        redrawn = self.reference.redrawn_in(aligned)
         # On a bare table, the landmarks may all be on something that has been slid along.
         if self._apart(shift, self.shift) > _A_BUMP:
             unmoved = thumbnail.moved_back(self.shift)
-            if (other := self.calm.redrawn_in(unmoved)).sum() < redrawn.sum():
+            if (other := self.reference.redrawn_in(unmoved)).sum() < redrawn.sum():
                 return unmoved, other
         self.shift = shift
         return aligned, redrawn
@@ -119,10 +119,13 @@ class Background:
         patches = []
         for label, (x, y, width, height, area) in enumerate(stats.tolist()[1:count], 1):
             if area >= _SPECK:
-                box, mask = np.s_[y : y + height, x : x + width], np.zeros(self.shape, bool)
-                mask[box] = labels[box] == label
-                inside = mask[box] & self.changed[box]
-                moves, began = np.sort(self.moved_at[box][inside]), self.changed_at[box][inside]
+                window, mask = np.s_[y : y + height, x : x + width], np.zeros(self.shape, bool)
+                mask[window] = labels[window] == label
+                inside = mask[window] & self.changed[window]
+                moves, began = (
+                    np.sort(self.moved_at[window][inside]),
+                    self.changed_at[window][inside],
+                )
                 if len(moves):
                     moved_at = float(moves[-1 - int(_TREMOR * len(moves))])
                     at_once = bool((began < moved_at).mean() < 0.1)
@@ -134,7 +137,9 @@ class Background:
 
     def when_changed(self, rows: Array, columns: Array) -> tuple[float, float]:
         """When these pixels last looked as they did, and when they first looked as they do."""
-        old, new = (each.pixels[rows, columns].astype(np.int16) for each in (self.calm, self.now))
+        old, new = (
+            each.pixels[rows, columns].astype(np.int16) for each in (self.reference, self.now)
+        )
         alike = _ALIKE * np.abs(new - old).mean()
         start = float(np.median(self.changed_at[rows, columns]))
         end = max(start, float(np.percentile(self.moved_at[rows, columns], 75)))
@@ -153,23 +158,23 @@ class Background:
         tabletop = np.median(self.now.pixels[ring], axis=0)
         then, now = (
             np.abs(each.pixels[patch.mask][::3] - tabletop).max(axis=1)
-            for each in (self.calm, self.now)
+            for each in (self.reference, self.now)
         )
         return bool((then > 2 * now).sum() > _FAR_MORE * (now > 2 * then).sum() + 0.1 * len(now))
 
-    def take_in(self, mask: Array, *, tiles: Array, for_now: Array) -> None:
+    def absorb(self, mask: Array, *, tiles: Array, provisional: Array) -> None:
         """What the present frame shows in the mask is now part of the table.
 
-        The part `for_now` may be a resting hand, so what it hides is kept for when it goes.
+        The part `provisional` may be a resting hand, so what it hides is kept for when it goes.
         """
         hidden = self._hidden
-        pixels = _with(hidden, self.calm, for_now & mask & ~hidden.known).pixels
-        self._hidden = Thumbnail(pixels, np.where(mask, for_now, hidden.known))
-        self.bare = _with(self.bare, self.now, mask & ~tiles & ~for_now)
+        pixels = _with(hidden, self.reference, provisional & mask & ~hidden.known).pixels
+        self._hidden = Thumbnail(pixels, np.where(mask, provisional, hidden.known))
+        self.bare = _with(self.bare, self.now, mask & ~tiles & ~provisional)
         self._accept(mask)
 
     def _accept(self, mask: Array) -> None:
-        self.calm, self.changed = _with(self.calm, self.now, mask), self.changed & ~mask
+        self.reference, self.changed = _with(self.reference, self.now, mask), self.changed & ~mask
 
     def _uncover(self) -> None:
         """Where something that was taken in for now has gone again, that is no change."""

@@ -25,7 +25,7 @@ class PublicPicture:
     def __init__(self, background: Background) -> None:
         self._background = background
         self._size = [round(side * _SCALE) for side in background.shape[::-1]]
-        self._sharp = cv2.resize(background.calm.pixels, self._size)
+        self._sharp = cv2.resize(background.reference.pixels, self._size)
 
     def renew(self, picture: Picture, to_frame: Array) -> None:
         """From a frame that was just read, but for what lies in front of the table."""
@@ -40,7 +40,7 @@ class PublicPicture:
 
     def showing(self, tiles: list[Array]) -> Picture:
         """`tiles` are the outlines of those that may be seen."""
-        blank = cv2.morphologyEx(self._background.calm.pixels, cv2.MORPH_CLOSE, _WIPE)
+        blank = cv2.morphologyEx(self._background.reference.pixels, cv2.MORPH_CLOSE, _WIPE)
         safe = mask_of([outline * _SCALE for outline in tiles], self._sharp.shape)
         still = cv2.copyTo(self._sharp, as_bytes(safe), cv2.resize(blank, self._size))
         shaded, things = still.copy(), as_bytes(opened(closed(self._background.changed, 5), 2))

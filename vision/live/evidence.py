@@ -21,11 +21,11 @@ _STEPS = np.linspace(0.15, 0.85, 7)
 
 
 @dataclass
-class Evidence:
+class FrameEvidence:
     """`blind_until` is when the camera last came on, and `earliest` when history is settled."""
 
     background: Background
-    front: Foreground
+    foreground: Foreground
     arms: ArmLog
     tile_width: float
     knows_the_size: bool
@@ -47,24 +47,24 @@ class Evidence:
 
     @cached_property
     def moving(self) -> Array:
-        return np.asarray(self.background.moving & self.front.stirring)
+        return np.asarray(self.background.moving & self.foreground.stirring)
 
     @cached_property
     def bare(self) -> Array:
         """Where the tabletop shows, and something else did before."""
-        bare, now, calm = self.background.bare, self.background.now, self.background.calm
-        was_covered = bare.differs_from(calm, _LIKE_THE_TABLETOP)
+        bare, now, reference = self.background.bare, self.background.now, self.background.reference
+        was_covered = bare.differs_from(reference, _LIKE_THE_TABLETOP)
         return np.asarray(was_covered & ~bare.differs_from(now, _LIKE_THE_TABLETOP) & ~self.moving)
 
     def can_be_believed(self, seen: SeenTile, *, is_known: bool) -> bool:
         """A tile against a hand may be half under a finger, or held up to the camera."""
-        front = self.front
+        foreground = self.foreground
         if self._share(seen, self.moving) > _COVERED:
             return False
-        if is_known and self._share(seen, front.solid & front.at_the_edge) > _A_FINGERTIP:
+        if is_known and self._share(seen, foreground.solid & foreground.at_the_edge) > _A_FINGERTIP:
             return False  # it is as it was, until the hand has gone
         looms = self.knows_the_size and size_of(seen) > _HELD_UP * self.tile_width
-        is_free = self._share(seen, front.solid) < _COVERED
+        is_free = self._share(seen, foreground.solid) < _COVERED
         return is_free or not (seen.unsure or looms or seen.place == "rack")
 
     def looks_changed(self, seen: SeenTile) -> bool:
@@ -80,14 +80,14 @@ class Evidence:
         return self._share(seen, ~self.background.now.known) > 0
 
     def is_hidden(self, seen: SeenTile) -> bool:
-        in_front = self._share(seen, self.front.limbs | self.front.stirring)
+        in_front = self._share(seen, self.foreground.limbs | self.foreground.stirring)
         return in_front > _CHANGED or self.is_out_of_view(seen)
 
     def was_only_nudged(self, seen: SeenTile) -> bool:
         """Whether the tile's picture is still to be found within a third of its width."""
         x, y, width, height = cv2.boundingRect(np.array(seen.corners, np.float32))
         play = round(self.tile_width / 3)
-        was = self.background.calm.pixels[y : y + height, x : x + width]
+        was = self.background.reference.pixels[y : y + height, x : x + width]
         if min(x, y) < play or not was.size:
             return False
         now = self.background.now.pixels[y - play : y + height + play, x - play : x + width + play]
@@ -101,6 +101,6 @@ class Evidence:
         start, end = self.background.when_changed(rows, columns)
         if start < self.blind_until or end <= self.blind_until:
             return Moment(max(self.blind_until, self.earliest))
-        spot = complex(columns.mean(), rows.mean())
-        at, arms = self.arms.over(spot, start, end, self.tile_width)
+        point = complex(columns.mean(), rows.mean())
+        at, arms = self.arms.over(point, start, end, self.tile_width)
         return Moment(max(at if arms else end, self.earliest), arms)

@@ -76,7 +76,7 @@ class Foreground:
         return self._union([patch for patch in self._patches if patch.at_the_edge])
 
     @cached_property
-    def apart(self) -> Array:
+    def settled_changes(self) -> Array:
         """Changes that have come to rest, with no hand against them."""
         return np.asarray(self._union(self._patches) & ~self.limbs & ~self.stirring)
 
@@ -105,7 +105,7 @@ class Foreground:
         broad = opened(self.limbs, _A_SLIVER * self._width / 2)
         beside = self._rested(_BESIDE_A_HAND) & ~grown(broad | self.solid, _FINGERS * self._width)
         inside = self._rested(_ARM_STAYS) | beside
-        return np.asarray(self.apart | (inside & ~grown(self._tiles, 0.3 * self._width)))
+        return np.asarray(self.settled_changes | (inside & ~grown(self._tiles, 0.3 * self._width)))
 
     @property
     def fills_the_view(self) -> bool:

@@ -9,7 +9,7 @@ from rummyscan.solver.game.sets import SHORTEST_SET, is_set
 from rummyscan.solver.game.tiles import Table, Tile
 from rummyscan.solver.referee.following.observations import Arms, TableChanged
 from rummyscan.vision.arrays import Array
-from rummyscan.vision.live.places import Places, around
+from rummyscan.vision.live.places import TableZones, around
 from rummyscan.vision.live.rows import rows_of
 from rummyscan.vision.live.thumbnails import SIDE, mask_of
 from rummyscan.vision.live.tracker import Tracker
@@ -21,13 +21,13 @@ _NEXT_TO_IT, _NEAR_A_ROW = 1.8, 2.6  # tile widths; a lone tile further from eve
 _TABLES_KEPT = 60
 
 
-class Layout:
+class TableLayout:
     """`rows` are on the table, and `mask` marks their tiles. Call `arrange` after any change."""
 
-    def __init__(self, tracker: Tracker, places: Places, rules: Rules) -> None:
-        self._tracker, self._places, self._rules = tracker, places, rules
+    def __init__(self, tracker: Tracker, zones: TableZones, rules: Rules) -> None:
+        self._tracker, self._zones, self._rules = tracker, zones, rules
         self.rows: list[list[Track]] = []
-        self.mask: Array = np.zeros_like(places.racks)
+        self.mask: Array = np.zeros_like(zones.racks)
         self.tile_width = _USUAL_TILE
         self.unreadable: list[Array] = []  # the outlines of what looks like a tile
         self._off_the_table: list[list[Track]] = []
@@ -50,7 +50,7 @@ class Layout:
         return [
             row
             for row in rows
-            if self._places.is_in_play(tuple(track.seen for track in row))
+            if self._zones.is_in_play(tuple(track.seen for track in row))
             and (all(2 * t.on_a_rack <= t.readings for t in row) or self.is_a_set(row))
         ]
 
@@ -60,10 +60,10 @@ class Layout:
     @property
     def shown(self) -> list[SeenRow]:
         """The table's rows and lone tiles, and then the nearest rack's."""
-        in_rows = np.array([track.spot for row in self.rows if row[1:] for track in row])
+        in_rows = np.array([track.centre for row in self.rows if row[1:] for track in row])
 
         def placed(row: list[Track], place: Place) -> SeenRow:
-            near = (np.abs(in_rows - row[0].spot) < _NEAR_A_ROW * self.tile_width).any()
+            near = (np.abs(in_rows - row[0].centre) < _NEAR_A_ROW * self.tile_width).any()
             place = "loose" if place == "table" and not near else place
             rack = (row[0].seen.rack or 0) if place == "rack" else None
             return tuple(replace(track.shown, place=place, rack=rack) for track in row)
@@ -95,7 +95,9 @@ class Layout:
     def _may_go_on(self, row: list[Track], hidden: Array) -> bool:
         """Whether more of the row may lie where nothing can be read."""
         marks = np.array([complex(*outline.mean(axis=0)) for outline in self.unreadable])
-        if any((np.abs(marks - track.spot) < _NEXT_TO_IT * self.tile_width).any() for track in row):
+        if any(
+            (np.abs(marks - track.centre) < _NEXT_TO_IT * self.tile_width).any() for track in row
+        ):
             return True
         ends = [around(track.outline, _NEXT_TO_IT, 0.5) for track in (row[0], row[-1])]
         by_a_hand = len(row) < SHORTEST_SET and (mask_of(ends, hidden.shape) & hidden).any()

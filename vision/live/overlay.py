@@ -16,19 +16,21 @@ _STEP = 0.02  # of the picture's sides, so that the shapes seldom change
 _SMALLEST_AREA = 0.03  # of the picture
 
 
-def outlines_to_draw(top: Tabletop) -> dict[str, Any]:
+def outlines_to_draw(tabletop: Tabletop) -> dict[str, Any]:
     """In shares of the picture's sides. A rack or a pool is its left, top, right and bottom."""
-    size = top.background.shape[::-1]
+    size = tabletop.background.shape[::-1]
 
-    def box(points: Array) -> list[float]:
+    def bounds(points: Array) -> list[float]:
         steps = np.array([points.min(axis=0), points.max(axis=0)]) / size / _STEP
         return list((steps.round() * _STEP).round(2).ravel().tolist())
 
-    pool = outlines_of(top.pool.place)
+    pool = outlines_of(tabletop.pool.mask)
     return {
-        "area": (top.places.play_area / size).clip(0, 1).round(3).tolist(),
-        "racks": [box(rack) for rack in outlines_of(closed(top.places.racks, top.tile_width))],
-        "pool": box(np.vstack(pool)) if pool else None,
+        "area": (tabletop.zones.play_area / size).clip(0, 1).round(3).tolist(),
+        "racks": [
+            bounds(rack) for rack in outlines_of(closed(tabletop.zones.racks, tabletop.tile_width))
+        ],
+        "pool": bounds(np.vstack(pool)) if pool else None,
     }
 
 

@@ -32,7 +32,7 @@ def outlines_of(mask: Array) -> list[Array]:
     return [cv2.convexHull(contour)[:, 0] for contour in found]
 
 
-class Places:
+class TableZones:
     """`marked` is the play area's four corners, where the players have drawn it."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:

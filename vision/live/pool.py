@@ -40,10 +40,10 @@ def pale(picture: Thumbnail) -> Array:
 
 
 class Pool:
-    """`place` is where it seems to be, and is empty while none is to be seen."""
+    """`mask` is where it seems to be, and is empty while none is to be seen."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self.place: Array = np.zeros(shape, bool)
+        self.mask: Array = np.zeros(shape, bool)
         self._since, self._until = -np.inf, np.inf
         self._has_looked = False
 
@@ -51,44 +51,44 @@ class Pool:
         """What turns up later than the first picture must stay a while, to count as the pool."""
         return bool(self._since <= at <= self._until and self._until > self._since)
 
-    def learn(self, calm: Thumbnail, not_here: Array, tile_width: float, at: float) -> None:
+    def learn(self, reference: Thumbnail, not_here: Array, tile_width: float, at: float) -> None:
         """Find the largest clump of blank things that are no bigger than tiles."""
-        blank = pale(calm) & ~not_here & (calm.grey > np.median(calm.grey[::4, ::4]))
+        blank = pale(reference) & ~not_here & (reference.grey > np.median(reference.grey[::4, ::4]))
         things = cv2.connectedComponents(as_bytes(blank))[1]
         rim = np.concatenate([things[0], things[-1], things[:, 0], things[:, -1]])
         blank &= ~np.isin(things, rim)  # the floor, a sleeve or the table's edge
         blank &= ~_rings(blank)
-        seamless = blank & (calm.contrast < cv2.convertScaleAbs(calm.grey, alpha=_SEAM))
+        seamless = blank & (reference.contrast < cv2.convertScaleAbs(reference.grey, alpha=_SEAM))
         big = grown(opened(seamless, _WIDER_THAN_A_TILE * tile_width), tile_width)
         blank = opened(blank & ~big, max(1, 0.12 * tile_width))
         clumps = closed(blank, _SCATTER * tile_width)
         labels = cv2.connectedComponents(as_bytes(clumps))[1].astype(int)
         areas = np.bincount(labels[blank], minlength=1) / tile_width**2
         solid = np.unique(labels[shrunk(blank, _THICKER_THAN_A_RIM * tile_width)])
-        known = np.unique(labels[blank & self.place])
+        known = np.unique(labels[blank & self.mask])
         areas[known] *= 2  # so that two clumps of a size do not take turns
-        place = np.zeros_like(blank)
+        mask = np.zeros_like(blank)
         for label in np.argsort(-areas)[:3]:
             clump = labels == label
             if areas[label] > _A_POOL and label in solid and _could_be_a_pool(clump):
-                place = clump
+                mask = clump
                 break
         # As it is drawn from, a pool falls apart.
-        if (blank & self.place).sum() > _LAST_TILE * tile_width**2 and (
-            not place.any() or (place & self.place).any()
+        if (blank & self.mask).sum() > _LAST_TILE * tile_width**2 and (
+            not mask.any() or (mask & self.mask).any()
         ):
-            place |= np.isin(labels, known)
-        self.place = grown(place, 0.7 * tile_width)
-        if not place.any():
+            mask |= np.isin(labels, known)
+        self.mask = grown(mask, 0.7 * tile_width)
+        if not mask.any():
             self._until = min(self._until, at if self._has_looked else -np.inf)
         elif self._until < np.inf:
             is_back = self._since < self._until > at - _STAYS
             self._since, self._until = self._since if is_back else at + _STAYS, np.inf
         self._has_looked = True
 
-    def holds(self, spot: complex) -> bool:
-        height, width = self.place.shape
-        return bool(self.place[min(int(spot.imag), height - 1), min(int(spot.real), width - 1)])
+    def holds(self, point: complex) -> bool:
+        height, width = self.mask.shape
+        return bool(self.mask[min(int(point.imag), height - 1), min(int(point.real), width - 1)])
 
 
 def _rings(mask: Array) -> Array:

@@ -69,17 +69,17 @@ class Reaches:
     def at_the_pool(self, moment: Moment, *changes: PoolChange) -> None:
         self._pool.setdefault(moment, []).extend(changes)
 
-    def told(
+    def observations(
         self, at_the_table: list[Moment], table_at: TableAt, settle_until: float
     ) -> tuple[list[Observation], list[Observation]]:
         """The observations that are now settled, and the recent ones."""
         moments = [moment for moment in at_the_table if moment.at > self.settled_at]
-        told: list[Observation] = []
+        observations: list[Observation] = []
         last = self._settled_table
         for reach in _grouped(moments):
             table = table_at(reach[-1].at, _together(reach))
             if not last or (table.table, table.unsure) != (last.table, last.unsure):
-                told.append(last := table)
+                observations.append(last := table)
             if table.at < settle_until:
                 self.settled_at, self._settled_table = table.at, last
         for reach in _grouped(self._pool):
@@ -87,11 +87,11 @@ class Reaches:
             telling = [moment for moment in reach if self._pool[moment]] or reach
             # A hand at work on tiles beside the pool is not at the pool.
             if changes or not any(_are_one_reach(reach[-1], moment) for moment in moments):
-                told.append(
+                observations.append(
                     PoolTouched(telling[-1].at, _together(telling), *odds_of_a_draw(changes))
                 )
             if telling[-1].at < settle_until:
                 self._pool = {m: some for m, some in self._pool.items() if m not in reach}
-        told.sort(key=lambda each: each.at)
-        settled = [each for each in told if each.at < settle_until]
-        return settled, told[len(settled) :]
+        observations.sort(key=lambda each: each.at)
+        settled = [each for each in observations if each.at < settle_until]
+        return settled, observations[len(settled) :]

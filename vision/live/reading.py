@@ -11,9 +11,9 @@ from rummyscan.solver.game.tiles import Ink, Tile
 from rummyscan.vision.arrays import Array, Picture
 from rummyscan.vision.input.photos import Photo
 from rummyscan.vision.live.thumbnails import mask_of
-from rummyscan.vision.plane import Plane
-from rummyscan.vision.profile import Profile, Region, contains
-from rummyscan.vision.read.reader import Sighting
+from rummyscan.vision.plane import Plane, Rectangle
+from rummyscan.vision.profile import Profile, contains
+from rummyscan.vision.read.reader import TileReading
 from rummyscan.vision.result import Outline, Scan, SeenRow, SeenTile
 from rummyscan.vision.scanner import shipped
 
@@ -39,14 +39,14 @@ def _teal_as_blue(seen: SeenTile) -> SeenTile:
 
 
 @dataclass(frozen=True)
-class Reading:
+class FrameReading:
     """What was read, in the background's pixels."""
 
     scan: Scan  # in the frame's pixels
     rows: list[SeenRow]
     left_out: list[Array]
     unreadable: list[Array]
-    region: Region | None  # None is the whole picture
+    region: Rectangle | None  # None is the whole picture
 
     def holds(self, outline: Array) -> bool:
         return not self.region or all(contains(self.region, x, y) for x, y in outline)
@@ -68,30 +68,30 @@ class FrameReader:
     def __init__(self) -> None:
         self._plane: Plane | None = None
         self._size, self._has_black = (0, 0), False
-        self._sightings: list[Sighting] = []
+        self._readings: list[TileReading] = []
 
     def read(
         self,
         picture: Picture,
-        region: Region | None,
+        region: Rectangle | None,
         to_frame: Array,
         rules: Rules,
         profile: Profile | None,
-    ) -> Reading:
+    ) -> FrameReading:
         """`region` is in the background's pixels, which `to_frame` takes to the picture's."""
         photo, scanner = Photo.of(picture), shipped()
         profile = profile and profile.for_frames(photo.size)
         if region and self._plane and photo.size == self._size:
             corners = moved(np.reshape(region, (2, 2)), to_frame).clip(0, photo.size)
             left, top, right, bottom = corners.ravel().tolist()
-            sight = scanner.sight(photo, profile, self._plane, (left, top, right, bottom))
+            raw_scan = scanner.raw_scan(photo, profile, self._plane, (left, top, right, bottom))
         else:
-            sight, region = scanner.sight(photo, profile), None
-            flat = sum(sighting.find.on_rack < 0 for sighting in sight.tiles)
-            self._plane = sight.plane if flat >= _SOUND_PLANE else None
-            self._size, self._sightings = photo.size, sight.tiles
-        others = self._sightings[:_TO_NAME_INKS] if region else []
-        scan = scanner.interpret(sight, rules, profile, second_opinion=False, elsewhere=others)
+            raw_scan, region = scanner.raw_scan(photo, profile), None
+            flat = sum(reading.detection.on_rack < 0 for reading in raw_scan.tiles)
+            self._plane = raw_scan.plane if flat >= _SOUND_PLANE else None
+            self._size, self._readings = photo.size, raw_scan.tiles
+        others = self._readings[:_TO_NAME_INKS] if region else []
+        scan = scanner.interpret(raw_scan, rules, profile, second_opinion=False, elsewhere=others)
         self._has_black |= any(s.tile.ink == Ink.BLACK and not s.unsure for s in scan.tiles)
         has_no_green = (
             self._has_black
@@ -100,7 +100,7 @@ class FrameReader:
         )
         rows = [tuple(map(_teal_as_blue, row)) if has_no_green else row for row in scan.rows]
         back = cv2.invertAffineTransform(to_frame)
-        return Reading(
+        return FrameReading(
             scan,
             [tuple(moved_tile(seen, back) for seen in row) for row in rows],
             [moved(outline, back) for outline in scan.left_out],

@@ -22,13 +22,13 @@ def rows_of(tracks: list[Track], rules: Rules) -> list[list[Track]]:
     """Each in reading order, the oldest first."""
     if not tracks:
         return []
-    layout = _Layout(tracks, rules)
-    parts = [part for chain in layout.chains() for part in layout.parted(chain)]
-    rows = [layout.in_reading_order(row) for row in layout.gathered(parts)]
+    builder = _RowBuilder(tracks, rules)
+    parts = [part for chain in builder.chains() for part in builder.parted(chain)]
+    rows = [builder.in_reading_order(row) for row in builder.gathered(parts)]
     return [[tracks[i] for i in row] for row in sorted(rows, key=min)]
 
 
-class _Layout:
+class _RowBuilder:
     def __init__(self, tracks: list[Track], rules: Rules) -> None:
         self._tracks, self._rules = tracks, rules
         self._tiles = [track.shown.tile for track in tracks]

@@ -142,8 +142,8 @@ class Thumbnail:
             cv2.GaussianBlur(np.dstack([level * free, free]), (0, 0), spread)
             for spread in (_LIGHT_SPREAD, 3 * _LIGHT_SPREAD)
         )
-        shade, say = (near + 0.02 * far).transpose(2, 0, 1)
-        gain = np.exp((shade / (say + 1e-4))[..., None] + exposure) * _UNIT
+        shade, weight = (near + 0.02 * far).transpose(2, 0, 1)
+        gain = np.exp((shade / (weight + 1e-4))[..., None] + exposure) * _UNIT
         gain = cv2.resize(gain.clip(0, 255).round().astype(np.uint8), self.grey.shape[::-1])
         return Thumbnail(cv2.multiply(self.pixels, gain, scale=1 / _UNIT), self.known)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rummyscan.vision.live.evidence import Evidence
+from rummyscan.vision.live.evidence import FrameEvidence
 from rummyscan.vision.live.tracks import Moment, Track, in_place_of
 from rummyscan.vision.result import SURE, SeenTile
 
@@ -23,11 +23,11 @@ class Tracker:
     def forget_until(self, at: float) -> None:
         self.tracks = [track for track in self.tracks if not track.went or track.went.at > at]
 
-    def take(
+    def update(
         self,
         read: Sequence[SeenTile],
         expected: Sequence[Track],
-        evidence: Evidence,
+        evidence: FrameEvidence,
         first: Moment | None,
     ) -> list[Track]:
         """Gives the tracks that were found. `first` is the moment of a camera's first reading."""
@@ -44,7 +44,9 @@ class Tracker:
         self.tracks.sort(key=lambda track: track.came.at)
         return found
 
-    def _follow(self, seen: SeenTile, evidence: Evidence, first: Moment | None) -> Track | None:
+    def _follow(
+        self, seen: SeenTile, evidence: FrameEvidence, first: Moment | None
+    ) -> Track | None:
         """Where nothing has happened it is the same tile, and another reading is only a vote."""
         old, changed = in_place_of(seen, self.lying), evidence.looks_changed(seen)
         if old:
@@ -75,7 +77,7 @@ class Tracker:
         return None if any(elsewhere) else track
 
 
-def _miss(track: Track, found: Sequence[Track], evidence: Evidence) -> None:
+def _miss(track: Track, found: Sequence[Track], evidence: FrameEvidence) -> None:
     """A tile that is hidden, or that looks as it did, is as it was."""
     seen = track.seen
     if evidence.is_bare(seen) or any(track.distance_to(t.seen) < _OVERLAPS for t in found):

@@ -42,7 +42,7 @@ class Track:
         return np.array(self.seen.corners)
 
     @property
-    def spot(self) -> complex:
+    def centre(self) -> complex:
         return complex(*self.seen.centre)
 
     @property
@@ -59,11 +59,11 @@ class Track:
 
     def vote(self, seen: SeenTile) -> None:
         """An unsure reading has little say beside a sure one."""
-        say = seen.confidence**2
+        strength = seen.confidence**2
         self.votes = {tile: votes * _FORGETTING for tile, votes in self.votes.items()}
         for tile, chance in [(seen.tile, seen.confidence), *seen.alternatives]:
-            self.votes[tile] = self.votes.get(tile, 0) + chance * say
-        self.weight = self.weight * _FORGETTING + say
+            self.votes[tile] = self.votes.get(tile, 0) + chance * strength
+        self.weight = self.weight * _FORGETTING + strength
         self.readings, self.misses = self.readings + 1, 0
         self.on_a_rack += seen.place == "rack"
         ranked = sorted(self.votes.items(), key=lambda item: -item[1])
@@ -78,7 +78,7 @@ class Track:
     def distance_to(self, seen: SeenTile) -> float:
         """In this tile's own width and height, so that a low view makes no difference."""
         (x, y), (a, c), _, (b, d) = self.seen.corners
-        (a, b, c, d), step = (a - x, b - x, c - y, d - y), complex(*seen.centre) - self.spot
+        (a, b, c, d), step = (a - x, b - x, c - y, d - y), complex(*seen.centre) - self.centre
         along, down = d * step.real - b * step.imag, a * step.imag - c * step.real
         return max(abs(along), abs(down)) / (abs(a * d - b * c) + 1e-9)
 

@@ -15,14 +15,14 @@ from rummyscan.vision.result import SeenTile
 _ALIKE = 0.9  # the length of the mean of the turns between every two tiles
 
 
-def _places(tiles: Sequence[SeenTile]) -> dict[Tile, complex]:
+def _centres(tiles: Sequence[SeenTile]) -> dict[Tile, complex]:
     copies = Counter(seen.tile for seen in tiles)
     return {seen.tile: complex(*seen.centre) for seen in tiles if copies[seen.tile] == 1}
 
 
 def turn_between(before: Sequence[SeenTile], after: Sequence[SeenTile], least: int) -> float | None:
     """Hours, clockwise, if at least so many tiles have all turned together."""
-    old, new = _places(before), _places(after)
+    old, new = _centres(before), _centres(after)
     both = [tile for tile in old if tile in new]
     if len(both) < least:
         return None

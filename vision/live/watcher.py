@@ -16,12 +16,13 @@ from rummyscan.vision.input.scaling import halve
 from rummyscan.vision.live.blanking import PublicPicture
 from rummyscan.vision.live.focus import Focus
 from rummyscan.vision.live.pace import TOO_SLOW, Pace
-from rummyscan.vision.live.reading import FrameReader, Reading, moved, moved_tile
+from rummyscan.vision.live.reading import FrameReader, FrameReading, moved, moved_tile
 from rummyscan.vision.live.tabletop import Tabletop
 from rummyscan.vision.live.thumbnails import SIDE, Thumbnail, grown
 from rummyscan.vision.live.turning import turn_between
 from rummyscan.vision.live.when_to_read import ReadingPlan
-from rummyscan.vision.profile import Profile, Region
+from rummyscan.vision.plane import Rectangle
+from rummyscan.vision.profile import Profile
 from rummyscan.vision.result import Scan, SeenRow, SeenTile, Tip
 
 State = Literal["steady", "changing", "covered", "dark"]
@@ -84,7 +85,7 @@ class Watcher:
     @property
     def held_hand(self) -> float | None:
         """The hour of a hand that is being held still over the table."""
-        return self.tabletop.arms.held_in if self.tabletop else None
+        return self.tabletop.arms.held_hand if self.tabletop else None
 
     @property
     def public_rows(self) -> list[SeenRow]:
@@ -107,15 +108,15 @@ class Watcher:
     def mark_play_area(self, corners: Array | None) -> None:
         """In shares of the picture's sides. With none, it is learnt."""
         self.marked = corners
-        if top := self.tabletop:
-            top.mark_play_area(corners)
-            if self.scan and top.first_read:
-                self._show(top, self.scan)
+        if tabletop := self.tabletop:
+            tabletop.mark_play_area(corners)
+            if self.scan and tabletop.first_read:
+                self._show(tabletop, self.scan)
 
     def see(self, picture: Picture, at: float, angle: int | None = None) -> CameraReport | None:
         """`at` is in seconds, and must rise. `angle` is the phone's, in degrees, if it is one.
 
-        There is no look while the table cannot be read.
+        There is no report while the table cannot be read.
         """
         small = halve(picture) if max(picture.shape) > 2.5 * SIDE else picture
         thumbnail = Thumbnail.of(small)
@@ -123,23 +124,25 @@ class Watcher:
             self.state = "dark"
             return None
         self._pace.see(at)
-        top, plan = self._tabletop_for(thumbnail, at, angle)
-        top.see(thumbnail, at, after_a_gap=self._pace.has_resumed)
-        if self._pace.has_resumed and top.background.changed.mean() > _TOO_MUCH_MISSED:
+        tabletop, plan = self._tabletop_for(thumbnail, at, angle)
+        tabletop.see(thumbnail, at, after_a_gap=self._pace.has_resumed)
+        if self._pace.has_resumed and tabletop.background.changed.mean() > _TOO_MUCH_MISSED:
             self.start_afresh()  # or what changed unseen would pass for one great arm
             return None
         wanted = plan.wanted(at)
         may_try = not self.trouble or at - self._tried_at > _TRY_AGAIN
-        if wanted and may_try and self._focus.is_sharp(small, top.background.changed, at):
+        if wanted and may_try and self._focus.is_sharp(small, tabletop.background.changed, at):
             self._tried_at = at
-            if reading := self._read(picture, wanted.region, top):
+            if reading := self._read(picture, wanted.region, tabletop):
                 plan.was_read(reading.region, at)
-        if self.trouble or self.tabletop is None or not top.first_read:
+        if self.trouble or self.tabletop is None or not tabletop.first_read:
             self.state = "changing"
             return None
-        covered = (top.front.limbs & grown(top.layout.mask, top.tile_width / 2)).any()
+        covered = (
+            tabletop.foreground.limbs & grown(tabletop.layout.mask, tabletop.tile_width / 2)
+        ).any()
         self.state = "covered" if covered else "changing" if plan.waiting else "steady"
-        return self._look(top, at, waiting=plan.waiting)
+        return self._report(tabletop, at, waiting=plan.waiting)
 
     def _tabletop_for(
         self, thumbnail: Thumbnail, at: float, angle: int | None
@@ -159,30 +162,32 @@ class Watcher:
             self._reader, self._focus = FrameReader(), Focus()
         return self.tabletop, self._plan
 
-    def _read(self, picture: Picture, region: Region | None, top: Tabletop) -> Reading | None:
+    def _read(
+        self, picture: Picture, region: Rectangle | None, tabletop: Tabletop
+    ) -> FrameReading | None:
         self.readings += 1
-        to_frame = top.background.shift * picture.shape[1] / top.background.shape[1]
+        to_frame = tabletop.background.shift * picture.shape[1] / tabletop.background.shape[1]
         try:
             reading = self._reader.read(picture, region, to_frame, self.rules, self.profile)
         except InputError as error:  # such as a picture with no colour; the next may be better
             self.trouble = error
             return None
         self.trouble = None
-        if not top.first_read:
+        if not tabletop.first_read:
             self._notice_a_turn(reading)
-        elif _shows_another_view(reading, top):
+        elif _shows_another_view(reading, tabletop):
             self.start_afresh()
             return None
-        top.take(reading)
+        tabletop.update(reading)
         self._to_frame = to_frame
         if self._public:
             self._public.renew(picture, to_frame)
         # Advice about the whole picture stands until the whole picture is read again.
         whole = self.scan if reading.region and self.scan else reading.scan
-        self._show(top, replace(whole, size=reading.scan.size))
+        self._show(tabletop, replace(whole, size=reading.scan.size))
         return reading
 
-    def _notice_a_turn(self, reading: Reading) -> None:
+    def _notice_a_turn(self, reading: FrameReading) -> None:
         """The tiles know better than the phone, which may have been turned with its frames."""
         turn = turn_between(self._old_tiles, reading.table_tiles, _IN_ONE_SET)
         if turn is not None:
@@ -191,24 +196,26 @@ class Watcher:
             self.mark_play_area(None)
         self._old_tiles = []
 
-    def _show(self, top: Tabletop, scan: Scan) -> None:
-        def gist(scan: Scan) -> Counter[object]:
+    def _show(self, tabletop: Tabletop, scan: Scan) -> None:
+        def summary(scan: Scan) -> Counter[object]:
             return Counter((row[0].place, *((s.tile, s.unsure) for s in row)) for row in scan.rows)
 
         to_frame = self._to_frame
         assert to_frame is not None
-        rows = tuple(tuple(moved_tile(seen, to_frame) for seen in row) for row in top.layout.shown)
+        rows = tuple(
+            tuple(moved_tile(seen, to_frame) for seen in row) for row in tabletop.layout.shown
+        )
         marks = (
             tuple(map(tuple, moved(outline, to_frame).tolist()))
-            for outline in top.layout.unreadable
+            for outline in tabletop.layout.unreadable
         )
         scan = replace(scan, rows=rows, unreadable=tuple(marks))
-        self.version += not self.scan or gist(scan) != gist(self.scan)
+        self.version += not self.scan or summary(scan) != summary(self.scan)
         self.scan = scan
 
-    def _look(self, top: Tabletop, at: float, *, waiting: bool) -> CameraReport:
+    def _report(self, tabletop: Tabletop, at: float, *, waiting: bool) -> CameraReport:
         assert self.scan
-        settled, recent = top.observations()
+        settled, recent = tabletop.observations()
         settled, self._settled = [*self._settled, *settled], []
         turned, self._turned = self._turned, 0
         return CameraReport(
@@ -217,25 +224,26 @@ class Watcher:
             tuple(self.scan.doubts_in(self.scan.rows_at("table"), "after")),
             tuple(settled),
             tuple(recent),
-            clear=not waiting and not (top.arms.paused_at[top.front.limbs] > at - _HANDLING).any(),
-            hands=tuple(arm.hour for arm in top.arms.at_work),
-            pool_in_view=top.pool.is_in_view(at),
+            clear=not waiting
+            and not (tabletop.arms.paused_at[tabletop.foreground.limbs] > at - _HANDLING).any(),
+            hands=tuple(arm.hour for arm in tabletop.arms.at_work),
+            pool_in_view=tabletop.pool.is_in_view(at),
             too_slow=self._pace.is_slow,
             turned=turned,
         )
 
 
-def _table_tiles(top: Tabletop) -> list[SeenTile]:
-    return [track.shown for track in top.layout.tracks]
+def _table_tiles(tabletop: Tabletop) -> list[SeenTile]:
+    return [track.shown for track in tabletop.layout.tracks]
 
 
-def _shows_another_view(reading: Reading, top: Tabletop) -> bool:
+def _shows_another_view(reading: FrameReading, tabletop: Tabletop) -> bool:
     """Whether the camera was moved, or the lamp; and not just something held in front of it."""
-    front, known, found = top.front, _table_tiles(top), reading.table_tiles
+    foreground, known, found = tabletop.foreground, _table_tiles(tabletop), reading.table_tiles
     if abs(turn_between(known, found, _IN_SEVERAL) or 0) > _A_TURN:
         return True
-    if not front.fills_the_view or reading.scan.looks_like_rack:
+    if not foreground.fills_the_view or reading.scan.looks_like_rack:
         return False
     missing = Counter(seen.tile for seen in known) - Counter(seen.tile for seen in found)
     still_there = bool(known) and 2 * missing.total() < len(known)
-    return still_there or front.is_a_cut or (bool(found) and not front.limbs.any())
+    return still_there or foreground.is_a_cut or (bool(found) and not foreground.limbs.any())

@@ -10,7 +10,7 @@ from rummyscan.vision.input.scaling import halve
 
 CROP_WIDTH, CROP_HEIGHT = 48, 56
 # The size of a whole tile inside a crop. The crop is centred on the numeral.
-TILE_WIDTH, TILE_HEIGHT = 36, 50
+CROPPED_TILE_WIDTH, CROPPED_TILE_HEIGHT = 36, 50
 VIEW_WIDTH, VIEW_HEIGHT = 80, 64
 COARSE_TILE = 8, 11  # the size of a tile in such a view
 SMALL_TILE, MARGIN = (16, 22), 9
@@ -27,7 +27,7 @@ class Cropper:
 
     def crop(self, numeral: Array, across: Array, down: Array) -> Picture:
         """`across` and `down` span the tile's whole width and height, in pixels."""
-        size, tile = (CROP_WIDTH, CROP_HEIGHT), (TILE_WIDTH, TILE_HEIGHT)
+        size, tile = (CROP_WIDTH, CROP_HEIGHT), (CROPPED_TILE_WIDTH, CROPPED_TILE_HEIGHT)
         return self._cut(numeral, across, down, tile, size, cv2.BORDER_REPLICATE)
 
     def surroundings(self, centre: Array, across: Array, down: Array) -> Picture:
@@ -75,4 +75,4 @@ def softness(crops: Array, colours: Array) -> Array:
     down, across = grey[:, 2:, 1:-1] - grey[:, :-2, 1:-1], grey[:, 1:-1, 2:] - grey[:, 1:-1, :-2]
     squares = np.sort((down**2 + across**2).reshape(len(crops), -1))
     steepest = np.sqrt(squares[:, squares.shape[1] * 95 // 100]) / 2 + 0.1
-    return np.asarray((colours[:, 1] - colours[:, 0]).max(axis=1) / steepest / TILE_WIDTH)
+    return np.asarray((colours[:, 1] - colours[:, 0]).max(axis=1) / steepest / CROPPED_TILE_WIDTH)

@@ -8,7 +8,7 @@ import numpy as np
 from rummyscan.solver.game.rules import Rules
 from rummyscan.vision.arrays import Array
 from rummyscan.vision.outputs import INKS
-from rummyscan.vision.read.reader import Sighting
+from rummyscan.vision.read.reader import TileReading
 
 # What is plainly each ink: the range of hue in degrees, the least saturation and the least value.
 _VIVID = {
@@ -34,14 +34,14 @@ def lost_inks(palette: Array, rules: Rules) -> str:
     )
 
 
-def with_inks_doubted(tiles: list[Sighting], lost: str) -> list[Sighting]:
+def with_inks_doubted(tiles: list[TileReading], lost: str) -> list[TileReading]:
     """A palette misleads about a whole run alike, so being a set cannot make its tiles sure."""
     best = np.max([tile.inks * (not tile.is_joker) for tile in tiles], axis=0)
     odds = np.where(np.isin(list(INKS), list(lost)) & (best < _FOUND_ANYWAY), _FOR_A_LOST_INK, 1)
 
-    def doubted(tile: Sighting) -> Sighting:
+    def doubted(tile: TileReading) -> TileReading:
         inks = tile.inks**_TRUST * odds
         inks /= inks.sum()
-        return replace(tile, inks=inks, surest=min(tile.surest, float(inks.max())))
+        return replace(tile, inks=inks, max_confidence=min(tile.max_confidence, float(inks.max())))
 
     return [tile if tile.is_joker else doubted(tile) for tile in tiles]

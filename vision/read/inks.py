@@ -37,42 +37,42 @@ def in_logs(colours: Array) -> Array:
     return np.asarray(np.log(colours + 8.0))
 
 
-def features(crops: Array, readings: Array) -> Array:
+def features(crops: Array, raw: Array) -> Array:
     """What the ink judge is told of each tile."""
-    return _features(np.stack(measure_colours(crops), axis=1), readings)
+    return _features(np.stack(measure_colours(crops), axis=1), raw)
 
 
-def _features(colours: Array, readings: Array) -> Array:
+def _features(colours: Array, raw: Array) -> Array:
     ink, face = in_logs(colours).transpose(1, 0, 2)
     level = face.mean(axis=1, keepdims=True)
-    alone = np.maximum(log_softmax(readings[:, out.INK]), -8) / 4 + 1
+    alone = np.maximum(log_softmax(raw[:, out.INK]), -8) / 4 + 1
     paper = 4 * (face - level) + (level - 5) / 2
-    return np.hstack([alone, 4 * readings[:, out.TINT], 2 * (ink - face) + 1.5, paper])
+    return np.hstack([alone, 4 * raw[:, out.TINT], 2 * (ink - face) + 1.5, paper])
 
 
-def signatures(colours: Array, readings: Array) -> Array:
+def signatures(colours: Array, raw: Array) -> Array:
     """Each tile's ink as numbers that change little with the light."""
     ink, face = in_logs(colours).transpose(1, 0, 2)
     ratio = ink - face
-    return np.hstack([readings[:, out.TINT], 0.25 * (ratio - ratio.mean(axis=1, keepdims=True))])
+    return np.hstack([raw[:, out.TINT], 0.25 * (ratio - ratio.mean(axis=1, keepdims=True))])
 
 
 def name_inks(
     weights: Weights,
     colours: Array,
-    readings: Array,
+    raw: Array,
     rules: Rules,
     profile: Profile | None,
 ) -> Array:
     """Log-probabilities of this game's and box's inks for each tile. Leave jokers out."""
-    inks = log_softmax(weights.infer("inks", _features(colours, readings)[None])[0])
+    inks = log_softmax(weights.infer("inks", _features(colours, raw)[None])[0])
     if profile and profile.inks:
-        return _by_profile(signatures(colours, readings), inks, profile)
+        return _by_profile(signatures(colours, raw), inks, profile)
     blue, black, green = (out.INKS.index(letter) for letter in "bkg")
     seen = set(inks.argmax(axis=1)[inks.max(axis=1) > math.log(_PLAIN_INK)])
     if Ink.GREEN not in rules.inks and blue not in seen:
         # The letters are slots: with no true blue about, a teal or a green fills blue's.
-        _, redness, yellowness = readings[:, out.TINT].T
+        _, redness, yellowness = raw[:, out.TINT].T
         slotted = (black in seen) | (yellowness < _TEAL * redness)
         inks[slotted, blue] = np.logaddexp(inks[slotted, blue], inks[slotted, green])
         inks[slotted, green] = -20
