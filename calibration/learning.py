@@ -30,6 +30,8 @@ _MOST_JOKERS = 8
 
 @dataclass(frozen=True)
 class Calibration:
+    """A new profile, how many tiles it was learnt from, and how good their photos were."""
+
     profile: Profile
     tiles: int
     measures: quality.Measures

@@ -25,7 +25,10 @@ _HUES = [
 
 
 def describe(crops: Array, likely: Ink | None) -> tuple[str, str]:
-    """`likely` is the ink that the networks take it for, if they are sure."""
+    """A name and a #rrggbb colour for the ink in these crops.
+
+    `likely` is the ink that the networks take it for, if they are sure.
+    """
     ink, face = measure_colours(crops)
     red, green, blue = np.median(ink / (face + 1), axis=0).clip(0, 1) * (0.97, 0.95, 0.88)
     hue, saturation, value = colorsys.rgb_to_hsv(red, green, blue)

@@ -91,7 +91,7 @@ def _ink(letter: str, ink: object) -> LearntInk:
 
 
 def check_names(profile: Profile, language: str) -> None:
-    """Sentences tell the inks apart by name alone."""
+    """Refuse blank or repeated ink names, as sentences tell the inks apart by name alone."""
     names = [ink.name.strip() for ink in profile.inks.values()]
     if not all(names):
         raise InputError(say("Give each ink a name."))

@@ -11,11 +11,13 @@ from rummyscan.solver.text.words import LANGUAGES
 
 
 def say(template: str, /, **values: object) -> str:
-    """argparse wants plain strings, so the parser is built in the language that it speaks."""
+    """A sentence as a plain string, in the language now spoken, as argparse wants it."""
     return str(words.say(template, **values))
 
 
 class _HelpFormatter(argparse.RawDescriptionHelpFormatter):
+    """Formats the help, with "usage:" translated."""
+
     def add_usage(
         self, usage: str | None, actions: Any, groups: Any, prefix: str | None = None
     ) -> None:
@@ -23,6 +25,8 @@ class _HelpFormatter(argparse.RawDescriptionHelpFormatter):
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser whose help is translated and ends with an example, and whose errors are one line."""
+
     def __init__(self, example: str, **options: Any) -> None:
         super().__init__(
             epilog=say("example:") + f"\n  rummyscan {example}",
@@ -42,6 +46,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 class _Version(argparse.Action):
+    """The action of `--version`, which looks the version up only when asked."""
+
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
         from importlib.metadata import version
 
@@ -234,7 +240,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def language_asked(arguments: list[str]) -> str | None:
-    """Known before the parser is built, so that its help can be in that language."""
+    """The `--language` given, found before the parser is built so that its help can use it."""
     given = " ".join(arguments).replace("--language=", "--language ").split()
     asked = [code for flag, code in pairwise(given) if flag == "--language" and code in LANGUAGES]
     return asked[-1] if asked else None

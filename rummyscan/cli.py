@@ -30,7 +30,10 @@ _PLAIN_SIGNS = {"−": "-", "–": "-", "×": "x", "÷": "/"}
 
 
 def _plainer(error: UnicodeError) -> tuple[str, int]:
-    """Some consoles have no minus sign, and a score must not lose it."""
+    """An encoding error handler that puts in a plain sign for one that cannot be printed.
+
+    Some consoles have no minus sign, and a score must not lose it.
+    """
     assert isinstance(error, UnicodeEncodeError)
     return _PLAIN_SIGNS.get(error.object[error.start], "?"), error.start + 1
 

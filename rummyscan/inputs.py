@@ -29,7 +29,10 @@ PICTURE_ENDINGS = {
 
 
 def is_file(argument: str) -> bool:
-    """No tile is written with a dot before letters, or with a slash."""
+    """Whether an argument names a file, and is not typed tiles.
+
+    No tile is written with a dot before letters, or with a slash.
+    """
     ending = os.path.splitext(argument)[1][1:]
     looks_like_a_path = bool(set(argument) & set("/\\")) or (ending.isalnum() and len(ending) > 2)
     return looks_like_a_path or (not ending and len(argument) > 3 and os.path.isfile(argument))
@@ -61,7 +64,7 @@ class Inputs:
     table_scan: "Scan | None" = None
 
     def read(self, argument: str) -> "Scan | str":
-        """A command's argument: a photo is scanned, and typed tiles stay as they are."""
+        """Scan a command's argument if it is a photo. Typed tiles stay as they are."""
         if not is_file(argument):
             return argument
         from rummyscan.vision.input.photos import open_photo

@@ -84,7 +84,7 @@ def referee(args: Namespace, inputs: Inputs) -> int:
 
 
 def _lasting_camera(number: int) -> Iterator[Frame]:
-    """A round must outlive a loose cable."""
+    """A camera's frames, reopening it when it stops: a round must outlive a loose cable."""
     began, has_worked = time.monotonic(), False
     while True:
         try:
@@ -99,7 +99,10 @@ def _lasting_camera(number: int) -> Iterator[Frame]:
 
 
 def _reports(watcher: Watcher, frames: Iterator[Frame]) -> Iterator[CameraReport]:
-    """Each piece of advice is given once. A play that ends a video is given time to rest."""
+    """The watcher's reports on these frames.
+
+    Each piece of advice is given once. A play that ends a video is given time to rest.
+    """
     report, advised = None, set()
     for at, picture in frames:
         if report := watcher.see(picture, at):

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 
 class Terminal:
+    """Prints lines, tiles and whole answers to standard output."""
+
     def __init__(self, profile: Profile | None = None) -> None:
         # A terminal gets lines broken between words; a pipe gets them whole.
         whole = not sys.stdout.isatty()
@@ -52,7 +54,7 @@ class Terminal:
             self.line(" ", *map(self.tile, row))
 
     def plan(self, plan: Plan) -> None:
-        """The idea over the sets that it means, then each stage over the set that it finishes."""
+        """Print the idea over the sets it means, then each stage over the set it finishes."""
         if plan.idea:
             self.line(plan.idea)
             for number in plan.about:
@@ -79,7 +81,7 @@ class Terminal:
         self.lines(tip.text for tip in scan.advice)
 
     def doubts(self, doubts: Sequence[Doubt]) -> None:
-        """Each row that holds unsure tiles, and the question about each."""
+        """Print each row that holds unsure tiles, and the question about each."""
         for (photo, _, _, row), some in groupby(
             doubts, lambda d: (d.photo, d.part, d.spot.row, d.row)
         ):

@@ -57,7 +57,10 @@ class ScannedScene:
     def are_tiles(
         self, readings: list[TileReading], among: Container[TileReading] | None = None
     ) -> Array:
-        """Those not `among` the best at their spots are never reported, so they teach nothing."""
+        """For each reading: 1 if it is a tile, 0 if not, or NaN where that is unclear.
+
+        Those not `among` the best at their spots are never reported, so they teach nothing.
+        """
 
         def truth(reading: TileReading) -> float:
             label = self.label_of(reading.detection)
@@ -69,7 +72,7 @@ class ScannedScene:
 
 
 def _face(label: Label) -> int | None:
-    """None for a tile lying face down, or a piece of another game."""
+    """A label's number, 0 for a joker, or None for a face-down tile or another game's piece."""
     number = label.tile[1:]
     return 0 if label.tile == "J" else int(number) if number.isdecimal() else None
 
@@ -144,7 +147,10 @@ def stamp(folder: Path) -> dict[str, dict[str, int]]:
 
 
 def fit(folder: Path, cases: list[ScannedScene]) -> dict[str, dict[str, float]]:
-    """Each judgement rests on those before it, so each is saved before the next is fitted."""
+    """Fit every judgement, and write fitted.json.
+
+    Each judgement rests on those before it, so each is saved before the next is fitted.
+    """
     fitted: dict[str, dict[str, float]] = {}
 
     def save(question: str, examples: Examples) -> Weights:

@@ -27,7 +27,7 @@ def slopes(matrix: Array, points: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """A fixed camera's plane holds for all its frames."""
+    """A map from the picture to the tabletop. A fixed camera's holds for all its frames."""
 
     matrix: Array  # from pixels of the working picture to the table, in tile widths
     elevation: float  # of the camera, in degrees above the table

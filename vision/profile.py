@@ -36,6 +36,8 @@ COLOUR_WORDS = {
 
 @dataclass(frozen=True)
 class LearntInk:
+    """One ink of a calibrated box."""
+
     name: str
     colour: str  # to show, as #rrggbb
     signature: tuple[float, ...]  # see `inks.signatures`
@@ -43,6 +45,8 @@ class LearntInk:
 
 @dataclass(frozen=True)
 class Profile:
+    """A calibration: a box's inks and jokers, and a fixed camera's regions."""
+
     inks: Mapping[Ink, LearntInk] = field(default_factory=dict)
     usual_inks: bool = True  # whether the shipped networks already name these inks rightly
     jokers: tuple[bytes, ...] = ()  # see `likeness.thumbnails`
@@ -61,7 +65,10 @@ class Profile:
 
     @property
     def _games(self) -> tuple[str, ...]:
-        """A box with black ink is not the children's. Of any other, format 1 tells nothing."""
+        """The games that are played with this box.
+
+        A box with black ink is not the children's. Of any other, format 1 tells nothing.
+        """
         black = Ink.BLACK in self.inks
         return self.games or tuple(
             n for n, r in PRESETS.items() if not black or Ink.BLACK in r.inks
@@ -77,7 +84,7 @@ class Profile:
         return rules.name in self._games
 
     def made_for(self, rules: Rules) -> "Profile":
-        """For that game, and the others that come in the same box."""
+        """This profile, marked as for that game and the others that come in the same box."""
         usual = PRESETS[rules.name]
         return replace(self, games=tuple(n for n, r in PRESETS.items() if r.inks == usual.inks))
 
@@ -89,7 +96,7 @@ class Profile:
         return rules if self.has_inks_of(rules) else rules.changed({"colours": "".join(self.inks)})
 
     def if_asked_for(self, rules: Rules) -> "Profile | None":
-        """A profile that is given by name is left out only where it would bring the wrong inks."""
+        """This profile, or None if it would bring the wrong inks. For one given by name."""
         return self if self.suits(rules) or self.has_inks_of(rules) else None
 
     def why_off(self, rules: Rules) -> Text:
@@ -99,7 +106,10 @@ class Profile:
         )
 
     def for_frames(self, size: tuple[int, int]) -> "Profile":
-        """A live camera sends the same view at several sizes, and the regions hold for each."""
+        """This profile, for frames of this size if they have its shape.
+
+        A live camera sends the same view at several sizes, and the regions hold for each.
+        """
         width, height = self.frame or (0, 1)
         same = math.isclose(width * size[1], height * size[0], rel_tol=0.005)
         return replace(self, frame=size) if same else self

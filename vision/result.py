@@ -29,6 +29,8 @@ Place = Literal["table", "rack", "loose"]
 
 @dataclass(frozen=True)
 class Tip:
+    """A piece of advice about the picture, with its code."""
+
     code: str
     text: Text
 
@@ -42,6 +44,8 @@ class Tip:
 
 @dataclass(frozen=True)
 class SeenTile:
+    """One tile of a scan: what it is, where it lies, and how sure that is."""
+
     tile: Tile
     corners: tuple[Point, ...]  # in the upright, full-size photo, clockwise from its top left
     confidence: float
@@ -97,6 +101,8 @@ SeenRow = tuple[SeenTile, ...]
 
 @dataclass(frozen=True)
 class Scan:
+    """The rows of tiles in one picture, what could not be read, and advice about the picture."""
+
     rows: tuple[SeenRow, ...]  # each in its own reading order; a lone tile is a row too
     size: tuple[int, int]
     advice: tuple[Tip, ...] = ()
@@ -137,7 +143,7 @@ class Scan:
         return [row for row in self.rows if row[0].place == place]
 
     def require_tiles(self, name: object) -> None:
-        """An answer must never rest on a photo in which nothing was seen."""
+        """Refuse a photo in which nothing was seen: an answer must never rest on one."""
         if not self.rows:
             problem = say("No tiles were found in {name}; retake it closer, from above.", name=name)
             if any(tip.code == "other-game" for tip in self.advice):
@@ -159,7 +165,10 @@ class Scan:
         return tuple(seen for row in self.rows if row in held for seen in row)
 
     def doubts_in(self, rows: Iterable[SeenRow], part: Part) -> list[Doubt]:
-        """A doubt with no other readings asks what lies beside its tile."""
+        """The questions to ask about these rows.
+
+        A doubt with no other readings asks what lies beside its tile.
+        """
         return [
             Doubt(
                 part,
@@ -199,7 +208,10 @@ def _as_near(row: SeenRow, held: list[SeenRow]) -> bool:
 
 
 def _by_the_rack(row: SeenRow, held: list[SeenRow]) -> bool:
-    """A full tier that hides its rack, or tiles put down in front for want of room."""
+    """Whether a row belongs with the rack's rows that are `held`.
+
+    It may be a full tier that hides its rack, or tiles put down in front for want of room.
+    """
     other = _nearest_pair(row, held)[1]
     spans = np.column_stack([np.subtract(other.corners[1], other.corners[0]), other.down])
 

@@ -58,6 +58,8 @@ class RawScan:
 
 @dataclass(frozen=True)
 class Scanner:
+    """Reads photos with one folder of weights."""
+
     weights: Weights
 
     def scan(
@@ -71,10 +73,11 @@ class Scanner:
         plane: Plane | None = None,
         region: Rectangle | None = None,
     ) -> Scan:
-        """Other players' racks are left out, unless `every_rack` asks for them, to be scored.
+        """Read the tiles in a photo.
 
-        With the `plane` of an earlier scan from the same fixed camera, only the table is searched,
-        and only within `region`, which is in the photo's pixels.
+        Other players' racks are left out, unless `every_rack` asks for them, to be scored. With the
+        `plane` of an earlier scan from the same fixed camera, only the table is searched, and only
+        within `region`, which is in the photo's pixels.
         """
         raw_scan = self.raw_scan(photo, profile, plane, region)
         return self.interpret(
@@ -91,7 +94,10 @@ class Scanner:
         every_rack: bool = False,
         elsewhere: Sequence[TileReading] = (),
     ) -> Scan:
-        """The rows of a raw scan. Tiles seen `elsewhere` on the same table help name the inks."""
+        """Turn a raw scan into rows, under the rules.
+
+        Tiles seen `elsewhere` on the same table help to name the inks.
+        """
         photo = raw_scan.view.photo
         if not raw_scan.tiles:
             tips = _without_tiles(raw_scan)

@@ -18,7 +18,10 @@ _MOST_NAMED = 6
 
 @dataclass(frozen=True)
 class Closeness:
-    """Whatever is None could not be worked out in time, or does not apply."""
+    """What a rack with no play is worth, and the draws that would give it one.
+
+    Whatever is None could not be worked out in time, or does not apply.
+    """
 
     points: int | None  # what the rack's own sets are worth, before an opening
     needed: int

@@ -9,7 +9,7 @@ from rummyscan.solver.game.tiles import JOKER, Row, Tile, in_order
 
 
 def promise(rack: Iterable[Tile], unseen: Counter[Tile], rules: Rules) -> int:
-    """Grows with the sets that a rack holds, and with the draws that would complete one."""
+    """A score that grows with a rack's sets, and with the draws that would complete one."""
     held = set(rack)
     score, wanted = 0, set[Tile]()
     for faces in every_set(rules.inks, rules.highest, SHORTEST_SET):
@@ -21,7 +21,7 @@ def promise(rack: Iterable[Tile], unseen: Counter[Tile], rules: Rules) -> int:
 
 
 def least_useful(rack: Row, seen: Iterable[Tile], rules: Rules, *, keep_high: bool = False) -> Tile:
-    """`keep_high` is for a player who still needs points to open."""
+    """The tile that the rack will miss least. `keep_high` is for one who needs points to open."""
     unseen = rules.box - Counter(seen)
 
     def merit(tile: Tile) -> tuple[bool, int, int]:

@@ -16,6 +16,8 @@ from rummyscan.solver.text.words import Text, say
 
 @dataclass(frozen=True)
 class GinAdvice:
+    """What to take, lay and discard on a turn of gin, and the remainder that it leaves."""
+
     play: Play
     notes: tuple[Text, ...]
     remainder: int
@@ -31,7 +33,10 @@ class GinAdvice:
 
 
 def advise_gin(position: Position, offered: Tile | None, time_limit: float) -> GinAdvice:
-    """With sets on the table the round has ended, and this player is revealing."""
+    """Advise on a turn of gin, with or without a discard on offer.
+
+    With sets on the table the round has ended, and this player is revealing.
+    """
     position, rules = replace(position, opening=False), position.rules
     most = max(GIN_TILES[-1], rules.dealt + 1)
     if len(position.rack) + bool(offered) > most:
@@ -70,7 +75,7 @@ def _worth(going_down: GinAdvice) -> int:
 
 
 def _worth_of_a_draw(position: Position, offered: Tile, time_limit: float) -> float:
-    """For a rack that can go down with any tile: what it makes, on average, with an unseen one."""
+    """What a rack that can go down with any tile makes, on average, with an unseen one."""
     unseen = position.rules.box - Counter([*position.rack, offered])
     racks = {tile: replace(position, rack=(*position.rack, tile)) for tile in unseen}
     total = sum(unseen[t] * _worth(_after_drawing(rack, time_limit)) for t, rack in racks.items())

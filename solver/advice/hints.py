@@ -12,6 +12,8 @@ from rummyscan.solver.text.words import Text, say, together
 
 @dataclass(frozen=True)
 class Hint:
+    """One rung of the ladder: a sentence, and what glows with it."""
+
     text: Text
     rack: Row = ()  # the tiles that glow on the rack
     rows: tuple[int, ...] = ()  # the sets that glow on the table
@@ -23,7 +25,7 @@ class Hint:
 
 
 def easiest_play(position: Position) -> Play:
-    """What a child is led to. It spends a joker only if no other play can be made."""
+    """The play that a child is led to. It spends a joker only if no other play can be made."""
     plain = replace(position, rack=tuple(tile for tile in position.rack if tile != JOKER))
     best = best_play(plain)
     if not best.placed:
@@ -33,7 +35,7 @@ def easiest_play(position: Position) -> Play:
 
 
 def ladder(position: Position, play: Play, first: Text, *before_stages: Text) -> list[Hint]:
-    """From `first`, which names no tile, to the whole of a play that lays something."""
+    """The hints, from `first`, which names no tile, to the whole of a play that lays something."""
     table, rules = position.table, position.rules
     stage, tile = min(
         ((s, p.tile) for s in play.plan.stages for p in s.pieces if not p.origin),

@@ -22,7 +22,10 @@ from rummyscan.solver.text.words import Text, say, say_count, together, worded
 
 @dataclass(frozen=True)
 class Advice:
-    """Its sentences are worded when they are read, so one answer serves every language."""
+    """The play to make, with its alternatives, its hints and the remarks on it.
+
+    Its sentences are worded when they are read, so one answer serves every language.
+    """
 
     position: Position  # with only the tiles that may be played
     play: Play
@@ -72,7 +75,7 @@ class Advice:
 
     @cached_property
     def ladder(self) -> list[Hint]:
-        """Each rung tells more. The first names no tile, so anyone may see it."""
+        """The hints, each telling more. The first names no tile, so anyone may see it."""
         if self.play.placed:
             return ladder(self.position, self.hinted, self._first_hint(), *self._gin_remarks)
         rest = [Hint(together(*self.remarks))] if self.remarks else []
@@ -124,9 +127,10 @@ def advise(
     to_win: Rivals | None = None,
     time_limit: float = TIME_LIMIT,
 ) -> Advice:
-    """`drawn` is a rack tile drawn this turn. `discard` is the one on offer in gin.
+    """Advise on one turn.
 
-    The play lays the most tiles or, with `to_win`, is the likeliest to beat those rivals.
+    `drawn` is a rack tile drawn this turn. `discard` is the one on offer in gin. The play lays the
+    most tiles or, with `to_win`, is the likeliest to beat those rivals.
     """
     rules = position.rules
     if drawn and drawn not in position.rack:
@@ -205,7 +209,10 @@ def _is_too_low_to_open(position: Position, play: Play) -> bool:
 
 
 def _with_one_to_discard(position: Position, time_limit: float) -> tuple[Position, Play]:
-    """The discard comes first, so a rack that could all go down must still give one up."""
+    """The best play that leaves one tile to discard, and the position without that tile.
+
+    The discard comes first, so a rack that could all go down must still give one up.
+    """
     rack, value = position.rack, position.rules.value
     shorter = (replace(position, rack=rack[:i] + rack[i + 1 :]) for i in range(len(rack)))
     options = [(each, best_play(each, time_limit / len(rack))) for each in shorter]

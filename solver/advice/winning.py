@@ -72,7 +72,10 @@ class Rivals:
 
 @dataclass(frozen=True)
 class Choice:
-    """An empty `play` lays nothing, on purpose or not. The first remark is the reason."""
+    """The play advised for winning, and the remarks on it.
+
+    An empty `play` lays nothing, on purpose or not. The first remark is the reason.
+    """
 
     play: Play
     remarks: tuple[Text, ...]
@@ -80,7 +83,7 @@ class Choice:
 
 
 def why_most_tiles(rules: Rules) -> Text | None:
-    """For rules under which there is no other advice to win."""
+    """Why the usual advice is given, under rules that have no other advice to win."""
     if rules.is_gin or rules.is_for_children:
         return say("This game has no separate advice to win, so this is the usual advice.")
     if rules.turn_start == "draw-and-discard":
@@ -91,7 +94,10 @@ def why_most_tiles(rules: Rules) -> Text | None:
 def choose(
     whole: Position, playable: Position, best: Play, rivals: Rivals, time_limit: float
 ) -> Choice:
-    """`best` lays the most tiles of `playable`, which is `whole` less any tiles that must wait."""
+    """Choose between going out, shedding points, opening and holding back.
+
+    `best` lays the most tiles of `playable`, which is `whole` less any tiles that must wait.
+    """
     choice = _Weighing(whole, playable, best, rivals, time_limit).choice()
     if rivals.counts or len(choice.play.placed) == len(whole.rack):
         return choice
@@ -101,6 +107,8 @@ def choose(
 
 @dataclass(frozen=True)
 class _Weighing:
+    """One turn's facts, from which `choose` makes its choice."""
+
     whole: Position
     position: Position
     best: Play
@@ -146,7 +154,10 @@ class _Weighing:
         return without(self.whole.rack, self.outlook.placed)
 
     def _must_shed(self) -> bool:
-        """Laying many tiles all but hands the round to a rival on one, so waiting can be better."""
+        """Whether to shed points now, because a rival has one tile left.
+
+        Laying many tiles all but hands the round to a rival on one, so waiting can be better.
+        """
         counts = self.rivals.counts
         if 1 not in counts:
             return False
@@ -168,7 +179,7 @@ class _Weighing:
         return {"name": self.rivals.leader, "points": points}
 
     def _open(self) -> Choice:
-        """Few tiles, no joker, and sets that will not have to be broken up again to go out."""
+        """Open with few tiles, no joker, and sets that need not be broken up again to go out."""
         rules = self.whole.rules
         lasting = [way for row in self.outlook.table for way in readings(row, rules)]
 

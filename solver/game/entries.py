@@ -14,7 +14,7 @@ from rummyscan.solver.text.words import say
 
 
 class Entry(Struct, kw_only=True):
-    """Lists are in seating order."""
+    """One round's result as it is entered. Lists are in seating order."""
 
     racks: list[str] | None = None
     totals: list[int | None] | None = None  # for racks that were given only by their value

@@ -46,7 +46,10 @@ def load_rules(source: Rules | str | PathLike[str]) -> Rules:
 
 
 def _unquoted(value: object) -> object:
-    """People put quotes round numbers, and round true and false, as they do round words."""
+    """A setting's value, as a number or a boolean if it is one in quotes.
+
+    People put quotes round numbers, and round true and false, as they do round words.
+    """
     if not isinstance(value, str):
         return value
     word = value.strip().lower()

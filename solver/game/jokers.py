@@ -13,6 +13,8 @@ TableReading = tuple[SetReading, ...]  # one reading of each set on a table
 
 
 class JokerFault(NamedTuple):
+    """How a turn breaks the joker rule."""
+
     code: str
     faces: frozenset[Tile]  # the tiles not supplied, or those that a freed joker now stands for
 
@@ -22,7 +24,10 @@ def lengthens(face: Tile, new: SetReading, old: SetReading) -> bool:
 
 
 def joker_fault(before: Sequence[Row], after: Sequence[Row], rules: Rules) -> JokerFault | None:
-    """Judge a turn, reading each set as suits the player. Jokers lie in valid sets."""
+    """How a turn breaks the joker rule, if it does.
+
+    Each set is read as suits the player. Jokers lie in valid sets.
+    """
     if rules.joker_rule == "free" or not any(JOKER in row for row in before):
         return None
     from_rack = sum(row.count(JOKER) for row in after) - sum(row.count(JOKER) for row in before)

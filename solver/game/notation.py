@@ -30,7 +30,7 @@ _NUMBER_FIRST = re.compile(rf"{_NUMBERS}(?P<ink>[a-z]+)")
 
 @lru_cache(maxsize=256)  # the hands-free referee tries each table in many histories
 def parse_table(text: str) -> Table:
-    """Sets are parted by `|`, `;` or a new line."""
+    """Read a table from the notation. Sets are parted by `|`, `;` or a new line."""
     if len(text) > LONGEST_TEXT:
         raise InputError(
             say(

@@ -8,7 +8,10 @@ _GIN_DEALS = range(7, 11)  # with the tile just drawn, a player goes down with 8
 
 
 def check_playable(rules: Rules, players: int) -> None:
-    """Only for a new game. Stored games and files open whatever their settings."""
+    """Refuse rules that cannot be played by so many players.
+
+    This is only for a new game. Stored games and files open whatever their settings.
+    """
     if rules.is_gin and rules.dealt not in _GIN_DEALS:
         raise InputError(
             say(

@@ -305,13 +305,13 @@ def variations_in(rules: Rules) -> list[str]:
 
 
 def without_variations(rules: Rules) -> Rules:
-    """Other house rules stay."""
+    """The rules with every variation undone. Other house rules stay."""
     varied = [setting for name in variations_in(rules) for setting in VARIATIONS[name][1]]
     return rules.changed({setting: getattr(PRESETS[rules.name], setting) for setting in varied})
 
 
 def with_variations(rules: Rules, variations: Iterable[object]) -> Rules:
-    """Variations go by name, or by their number on the sheet."""
+    """The rules with these variations, each given by name or by its number on the sheet."""
     numbered = {str(number): name for number, name in enumerate(VARIATIONS, 1)}
     chosen: dict[str, Any] = {}
     for name in (numbered.get(str(given), str(given)) for given in variations):

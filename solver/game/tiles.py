@@ -13,6 +13,8 @@ HIGHEST_NUMBER = 13
 
 
 class Ink(StrEnum):
+    """A tile's colour, by its letter in the notation."""
+
     RED = "r"
     BLUE = "b"
     BLACK = "k"
@@ -72,12 +74,12 @@ _INK_ORDER = {ink: place for place, ink in enumerate([*Ink, None])}
 
 
 def in_order(tiles: Iterable[Tile]) -> Tiles:
-    """By ink, then by number, with jokers last."""
+    """The tiles sorted by ink, then by number, with jokers last."""
     return Tiles(sorted(tiles, key=lambda tile: (_INK_ORDER[tile.ink], tile.number)))
 
 
 def without(tiles: Iterable[Tile], gone: Iterable[Tile]) -> Row:
-    """In order, less one copy for each that is gone."""
+    """The tiles in order, less one copy for each that is gone."""
     return in_order((Counter(tiles) - Counter(gone)).elements())
 
 

@@ -25,6 +25,8 @@ class Arrangement:
 
 @dataclass(frozen=True)
 class _LaidSet:
+    """A set in the answer, whether it carries on an old row, and which `Pool` it is from."""
+
     row: Row
     carried_on: bool
     pool: int

@@ -53,10 +53,10 @@ class Pool:
 
 
 class Model:
-    """`homes` are sets worth a gain for leaving tiles where they lie.
+    """The integer program of one turn. `homes` are sets worth a gain for leaving tiles in place.
 
-    With `exact_new_sets` it also holds the children's rule that a freed joker starts a
-    new set. That is large, and seldom changes the answer, so it is not tried first.
+    With `exact_new_sets` it also holds the children's rule that a freed joker starts a new set.
+    That is large, and seldom changes the answer, so it is not tried first.
     """
 
     def __init__(self, problem: Problem, homes: Iterable[Column], *, exact_new_sets: bool) -> None:
@@ -139,7 +139,7 @@ class Model:
         return pool
 
     def _require_real_tiles(self, pool: Pool, *, every_set_needs_one: bool) -> None:
-        """No wildcard may take the place of a tile that has to be a real one."""
+        """Require that no wildcard takes the place of a tile that has to be a real one."""
         claims: dict[Tile, Terms] = defaultdict(dict)
         claimants: dict[Tile, set[int | None]] = defaultdict(set)
         for x, column in pool.columns.items():
@@ -158,7 +158,7 @@ class Model:
                 self.program.require(claims[face] | supply, high=pool.needed[face])
 
     def _require_swaps(self) -> None:
-        """Whatever a joker stood for is still shown, by a rack tile or by a joker."""
+        """Require that whatever a joker stood for is still shown, by a rack tile or a joker."""
         if JOKER not in self.pools[0].needed:
             return
         stood_for: dict[Tile, Terms] = defaultdict(dict)
@@ -183,11 +183,11 @@ class Model:
     def _require_new_sets(
         self, chosen: Sequence[tuple[SetReading, int]], stood_for: dict[Tile, Terms]
     ) -> None:
-        """The children's rule: a joker won from the table must go into a new set.
+        """Require the children's rule: a joker won from the table must go into a new set.
 
-        Jokers are alike, so this counts them. A joker from the rack may make an old set longer,
-        and one that still stands for its old tile has not been won. So the jokers that newly
-        lengthen old sets may be no more than those laid from the rack.
+        Jokers are alike, so this counts them. A joker from the rack may make an old set longer, and
+        one that still stands for its old tile has not been won. So the jokers that newly lengthen
+        old sets may be no more than those laid from the rack.
         """
         program = self.program
         columns = {x: column for pool in self.pools for x, column in pool.columns.items()}

@@ -56,7 +56,10 @@ class Position:
 
 @dataclass(frozen=True)
 class Play:
-    """`placed` is empty when there is no play. `optimal` is false if time ran out."""
+    """The tiles that a turn lays, the table that it leaves, and the steps to it.
+
+    `placed` is empty when there is no play. `optimal` is false if time ran out.
+    """
 
     placed: Tiles
     optimal: bool
@@ -159,7 +162,7 @@ def _above_tidiness(model: Model) -> int:
 
 
 def most_tiles(model: Model) -> None:
-    """Most tiles, then most value off the rack."""
+    """Aim for the most tiles, then the most value off the rack."""
     rules, rack, point = model.problem.rules, model.problem.rack, _above_tidiness(model)
     least = min((rules.value([tile]) for tile in rack), default=0)
     tile_gain = rules.value(rack) - least * len(rack) + 1
@@ -169,14 +172,14 @@ def most_tiles(model: Model) -> None:
 
 
 def most_value(model: Model) -> None:
-    """Most value off the rack, then most tiles."""
+    """Aim for the most value off the rack, then the most tiles."""
     rules, rack, point = model.problem.rules, model.problem.rack, _above_tidiness(model)
     for tile in Counter(rack):
         model.reward(model.played(tile), point * (rules.value([tile]) * (len(rack) + 1) + 1))
 
 
 def best_play(position: Position, time_limit: float = TIME_LIMIT) -> Play:
-    """Most tiles, then most value off the rack, then fewest sets disturbed."""
+    """The play with the most tiles, then most value off the rack, then fewest sets disturbed."""
     return search(position, most_tiles, time_limit)
 
 

@@ -45,7 +45,7 @@ class Program:
         self._model = pb.MPModelProto(maximize=True)
 
     def variable(self, most: int, gain: int = 0, *, priority: int = 0) -> int:
-        """The search branches on variables of higher `priority` first."""
+        """Add a variable, and give its number. Those of higher `priority` are branched on first."""
         self._priorities.append(priority)
         self.gains.append(gain)
         self.limits.append(most)
@@ -57,7 +57,7 @@ class Program:
         )
 
     def solve(self, deadline: float) -> Outcome:
-        """`deadline` is a reading of `time.monotonic`."""
+        """Find the best values by the `deadline`, which is a reading of `time.monotonic`."""
         del self._model.variable[:]
         add = self._model.variable.add
         for gain, most in zip(self.gains, self.limits, strict=True):

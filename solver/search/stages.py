@@ -35,7 +35,10 @@ class Stage:
     rows: tuple[Pieces, ...]  # afterwards
 
     def to_json(self) -> dict[str, Any]:
-        """`origin` is a tile's row and index before the first stage, and null for the rack's."""
+        """The stage as JSON.
+
+        `origin` is a tile's row and index before the first stage, and null for the rack's.
+        """
         return {
             "text": str(self.text),
             "to": self.target,
@@ -50,7 +53,10 @@ class Stage:
 
 @dataclass(frozen=True)
 class Plan:
-    """One stage says it all, so it has no `idea`. `about` are the rows that the idea means."""
+    """A change to the table, as an idea and its stages.
+
+    A plan of one stage has no `idea`. `about` are the rows that the idea means.
+    """
 
     before: Sequence[Row]
     stages: tuple[Stage, ...] = ()
@@ -90,7 +96,7 @@ def staged(before: Sequence[Row], steps: Sequence[Step], rules: Rules) -> Plan:
 
 
 class _StageBuilder:
-    """The tiles as they lie from one stage to the next."""
+    """Makes the stages, and keeps the tiles as they lie from one to the next."""
 
     def __init__(self, before: Sequence[Row], goal: Sequence[Pieces], rules: Rules) -> None:
         self.goal, self.rules = goal, rules
@@ -111,7 +117,7 @@ class _StageBuilder:
             self.stages.append(Stage(text, steps[0].target, pieces, sources, (), tuple(self.rows)))
 
     def clusters(self) -> list[list[int]]:
-        """Rows that pass tiles among themselves, and to no others."""
+        """The groups of rows that pass tiles among themselves, and to no others."""
         clusters: list[set[int]] = []
         for j, pieces in enumerate(self.goal):
             tied = {j} | {piece.origin[0] for piece in pieces if piece.origin}
@@ -121,7 +127,10 @@ class _StageBuilder:
         return sorted(map(sorted, clusters))
 
     def needs_a_stage(self, j: int) -> bool:
-        """A set that only lends tiles is finished by the stages that take them."""
+        """Whether a row needs a stage of its own.
+
+        A set that only lends tiles is finished by the stages that take them.
+        """
         lying = tuple(piece for piece in self.rows[j] if piece in self.goal[j])
         ways = set(readings(_row(self.goal[j]), self.rules))
         return len(lying) < len(self.goal[j]) or not ways <= set(readings(_row(lying), self.rules))
@@ -195,7 +204,10 @@ class _StageBuilder:
         return say("To {set}, add {parts}.", set=name, parts=parts)
 
     def _is_leftover(self, tile: Tile, place: Place) -> bool:
-        """In a row too short for a set, and in no other such row, so it needs no address."""
+        """Whether a tile is in a row too short for a set, and in no other such row.
+
+        It then needs no address.
+        """
         short = [i for i, row in enumerate(self.rows) if len(row) < SHORTEST_SET]
         return [i for i in short if tile in _row(self.rows[i])] == [place]
 

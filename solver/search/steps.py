@@ -97,7 +97,10 @@ def _staying(old: Row, new: Row, rules: Rules) -> dict[int, int]:
 
 
 def _can_become(old: Row, new: Row, rules: Rules) -> bool:
-    """A run stays a run of its ink, and a group a group of its number; else it is taken apart."""
+    """Whether an old row can count as growing into a new one.
+
+    A run stays a run of its ink, and a group a group of its number; else it is taken apart.
+    """
     was, now = readings(old, rules), readings(new, rules)
     return not was or not now or any(is_run(a) == is_run(b) for a in was for b in now)
 
@@ -167,6 +170,8 @@ def way_to(
 
 
 class _StepPlanner:
+    """Works out the steps to a goal, keeping track of where each physical tile lies."""
+
     def __init__(self, before: Sequence[Row], goal: Sequence[Row], rules: Rules) -> None:
         self.before, self.rules = before, rules
         self.rows = [[Piece(t, (i, k)) for k, t in enumerate(row)] for i, row in enumerate(before)]

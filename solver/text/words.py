@@ -103,7 +103,7 @@ def say_count(one: str, many: str, count: int, /, **values: object) -> Text:
 
 
 def worded(texts: Iterable[Text]) -> tuple[str, ...]:
-    """For answers, which give their callers plain strings."""
+    """The texts as plain strings, which is what answers give their callers."""
     return tuple(map(str, texts))
 
 
@@ -131,7 +131,10 @@ def _spoken_list(values: Iterable[object], *, article: bool = False, listed: boo
 
 
 class _Wording(string.Formatter):
-    """`{tile:a}` adds English's "a" or "an", and `{tiles:the}` any language's "the"."""
+    """Fills a sentence's blanks with values in words.
+
+    `{tile:a}` adds English's "a" or "an", and `{tiles:the}` any language's "the".
+    """
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "the":

@@ -29,7 +29,7 @@ def raw_scan_of(*groups):
 
 
 def doubted(reading, face, chance):
-    """The rest of its chances are shared by all the other faces."""
+    """The reading with this chance of one face. All the other faces share the rest."""
     faces = np.full_like(reading.faces, 1e-9)
     faces[0] = (1 - chance) / (faces.shape[1] - 1)
     faces[0, face] = chance

@@ -42,7 +42,10 @@ def sixteen_bits():
 
 
 def in_display_p3(kind):
-    """Display P3 is sRGB's curve with other primaries, so patch those into an sRGB profile."""
+    """A picture file in the Display P3 colour space.
+
+    Display P3 is sRGB's curve with other primaries, so patch those into an sRGB profile.
+    """
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB"))
     profile = bytearray(
         srgb.tobytes().replace("sRGB".encode("utf-16-be"), "D-P3".encode("utf-16-be"))

@@ -395,7 +395,7 @@ def test_a_missing_camera_or_a_bad_video_is_explained(cli, tmp_path, monkeypatch
 
 
 class Webcam:
-    """Each time that it is opened it gives the next pictures, and then stops."""
+    """A fake camera. Each time that it is opened it gives the next pictures, and then stops."""
 
     def __init__(self, *runs):
         self.runs = iter(runs)

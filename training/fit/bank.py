@@ -36,6 +36,8 @@ TILE = np.dtype(
 
 @dataclass
 class Sample:
+    """One training scene: its JPEG, and a `TILE` record for each of its tiles."""
+
     jpeg: bytes
     tiles: Array
 

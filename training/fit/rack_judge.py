@@ -25,14 +25,14 @@ def _judged(sample: Sample) -> Array:
 
 
 def fit_to_judge(bank: list[Sample]) -> list[Sample]:
-    """Scenes with racks are repeated, until they are about as many as those without."""
+    """The scenes to train on. Those with racks are repeated, to about as many as the rest."""
     scenes = [sample for sample in bank if len(_judged(sample))]
     racks = [sample for sample in scenes if sample.tiles["on_rack"].any()]
     return scenes + racks[::-1][: max(0, len(scenes) - 2 * len(racks))]
 
 
 def _cut_off(view: Picture, dice: Dice) -> Picture:
-    """As if the photo ended near the tile."""
+    """Black out one side of a view, as if the photo ended near the tile."""
     y, x = np.ogrid[-1 : 1 : len(view) * 1j, -1 : 1 : view.shape[1] * 1j]
     turn = dice.uniform(0, math.tau)
     view[x * math.cos(turn) + y * math.sin(turn) > dice.uniform(0.25, 0.9)] = 0

@@ -27,6 +27,8 @@ _NO_TINT = np.full(3, np.nan, np.float32)
 
 
 class Example(NamedTuple):
+    """A crop, and what the reader should say of it."""
+
     crop: Picture
     face: int = out.NOT_A_TILE
     ink: int = UNKNOWN
@@ -121,7 +123,10 @@ def false_detections(detector: Detector, bank: list[Sample]) -> list[Picture]:
 
 
 def _smeared(crop: Picture, dice: Dice) -> Picture:
-    """A far tile, once flattened, is sharp one way only. It must be doubted, not called a joker."""
+    """Blur a crop more one way than the other.
+
+    A far tile, once flattened, is sharp one way only. It must be doubted, not called a joker.
+    """
     turn = dice.choice([dice.gauss(0, 0.3), dice.uniform(0, math.pi)])
     y, x = np.mgrid[-7:8, -7:8]
     along, beside = y * math.cos(turn) + x * math.sin(turn), x * math.cos(turn) - y * math.sin(turn)

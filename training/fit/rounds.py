@@ -37,7 +37,7 @@ INPUTS = {
 
 @dataclass(frozen=True)
 class TrainingRound:
-    """Each round adds fresh scenes, and the last detector's false detections."""
+    """One round's schedule. Each adds fresh scenes, and the last detector's false detections."""
 
     shards: int
     rate: float
@@ -61,6 +61,8 @@ FIRST_FINE_ROUND = 4
 
 @dataclass(frozen=True)
 class Job:
+    """The work of one round of training, under the command's options."""
+
     number: int
     options: argparse.Namespace
 
@@ -74,7 +76,7 @@ class Job:
         bank.write_shard(path, self.options.seed, count, self.options.photos, kind)
 
     def shards(self) -> list[Path]:
-        """This round's, after whichever earlier rounds left theirs."""
+        """The bank's files: this round's, after whichever earlier rounds left theirs."""
         return sorted(Path(self.options.work).glob(f"bank-[1-{self.number}]-*.pickle"))
 
     def checkpoint(self, name: str, back: int = 0) -> Path:

@@ -39,7 +39,7 @@ def load(network: nn.Module, path: Path) -> None:
 
 
 def _layer(node: str) -> str:
-    """From the exporter's "/mix/mix.0/mix.0.0/Conv" to PyTorch's "mix.0.0"."""
+    """A layer's name in PyTorch, "mix.0.0", from the exporter's "/mix/mix.0/mix.0.0/Conv"."""
     parts = node.split("/")[1:]
     return ".".join(part for part, inner in pairwise(parts) if not inner.startswith(f"{part}."))
 

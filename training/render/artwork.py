@@ -25,7 +25,7 @@ _PICTURES = sorted(set(map(chr, _CODES)) - set(JOKER_SYMBOLS[True] + JOKER_EMOJI
 
 
 def joker(dice: Dice, stock: Supplies) -> Array:
-    """A mask to print in ink, or an RGBA picture."""
+    """A joker's picture: a mask to print in ink, or an RGBA picture."""
     if stock.symbol_font and not stock.held_out and dice.chance(0.45):
         return _any_picture(dice, stock.symbol_font)
     roll = dice.random()
@@ -41,7 +41,10 @@ def joker(dice: Dice, stock: Supplies) -> Array:
 
 
 def _any_picture(dice: Dice, font: str) -> Array:
-    """Makers print all sorts on a joker, so a picture must never pass for the nearest numeral."""
+    """A random pictogram, as a mask.
+
+    Makers print all sorts on a joker, so a picture must never pass for the nearest numeral.
+    """
     picture = np.pad(supplies.glyph(font, dice.choice(_PICTURES)), 4)
     bold = cv2.dilate(picture, np.ones((dice.randint(1, 7),) * 2, np.uint8))
     return np.ascontiguousarray(bold[:, :: dice.choice([-1, 1])])

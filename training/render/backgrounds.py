@@ -38,7 +38,7 @@ def _marble(dice: Dice, size: Size) -> Picture:
 
 
 def add_knot(top: Picture, dice: Dice, radius: float) -> None:
-    """A knot or a stain: a dark eye in rings, which looks much like a joker's face."""
+    """Add a knot or a stain: a dark eye in rings, which looks much like a joker's face."""
     reach = int(3 * radius) + 2
     x, y = dice.randrange(top.shape[1]), dice.randrange(top.shape[0])
     patch = top[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach]
@@ -213,7 +213,7 @@ def _scribble(top: Picture, dice: Dice, stock: Supplies, unit: float) -> None:
 
 
 def _edge(top: Picture, dice: Dice, stock: Supplies, unit: float) -> None:
-    """The table ends, and the room shows beyond it."""
+    """Make the table end, and the room show beyond it."""
     height, width = top.shape[:2]
     turn = dice.uniform(0, math.tau)
     y, x = np.ogrid[:height, :width]

@@ -68,7 +68,7 @@ def lab(colour: Array) -> Array:
 
 @dataclass
 class Box:
-    """Lengths are in tile widths, from the tile's top left."""
+    """The look of one box's tiles. Lengths are in tile widths, from the tile's top left."""
 
     inks: dict[str, Array]
     body: Array

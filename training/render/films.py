@@ -40,7 +40,7 @@ def _in_the_pool(number: int) -> TablePoint:
 
 @cache
 def still(table: str, pool: int = 0, rack: Rack | None = None) -> Picture:
-    """Each row stays where it was laid."""
+    """A picture of the table, the pool and a rack. Each row stays where it was laid."""
     groups = [
         stage.lay_row(names(row), _BOX, Dice(0), (x + 0.52 * len(row), y), untidy=0)
         for row, (x, y) in zip(parse_table(table), SPOTS, strict=False)
@@ -52,14 +52,17 @@ def still(table: str, pool: int = 0, rack: Rack | None = None) -> Picture:
 
 @cache
 def _held_rack(tiles: str) -> tuple[Picture, Array]:
-    """Close to the lens, and the mask of where it is."""
+    """A picture of a rack close to the lens, and the mask of where it is."""
     camera, black = stage.Camera(CAMERA.size, 80, 40, distance=16), np.zeros_like(_tabletop())
     picture = stage.render([_standing(tiles, (0, 0), 0)], _BOX, camera, black, Dice(0)).picture
     return picture, np.asarray(picture.any(axis=2))
 
 
 def with_arm(picture: Picture, hour: float, spot: TablePoint, share: float = 1) -> Picture:
-    """`share` is how far the hand has come from its seat to the spot."""
+    """The picture with an arm reaching in from the seat at `hour`.
+
+    `share` is how far the hand has come from its seat to the spot.
+    """
     out = np.array([math.sin(hour * math.tau / 12), -math.cos(hour * math.tau / 12)])
     middle = np.array(CAMERA.size) / 2
     home, shoulder = middle + out * (middle + 40), middle + out * (middle + 320)
@@ -70,7 +73,10 @@ def with_arm(picture: Picture, hour: float, spot: TablePoint, share: float = 1) 
 
 
 class Film:
-    """Each deed adds its frames. Seats are hours on a clock face laid over the picture."""
+    """A film, built up by actions that each add their frames.
+
+    Seats are hours on a clock face laid over the picture.
+    """
 
     def __init__(self, table: str = "", pool: int = 0, rack: Rack | None = None) -> None:
         self.table, self.pool, self.rack = table, pool, rack
@@ -86,7 +92,7 @@ class Film:
         return self
 
     def reach(self, arms: Mapping[float, TablePoint], **changes: object) -> Self:
-        """The arms come in together, leave these changes, and go."""
+        """Add frames in which the arms come in together, leave these changes, and go."""
         for step, share in enumerate((0.35, 0.7, 1, 1, 0.7, 0.35)):
             if step == 3:
                 vars(self).update(changes)
@@ -109,13 +115,13 @@ class Film:
         return self.reach({hour: _in_the_pool(self.pool - 1)}, pool=self.pool - 1)
 
     def hold_in(self, hour: float) -> Self:
-        """A hand, held still over the middle of the table."""
+        """Add frames of a hand held still over the middle of the table."""
         for share in (0.3, 0.6, *[0.9] * 7, 0.5):
             self.frames.append(with_arm(self.picture, hour, (0, 0), share))
         return self.rest(0.6)
 
     def hold_up(self, tiles: str, seconds: float) -> Self:
-        """A rack, shown to the camera."""
+        """Add frames of a rack shown to the camera."""
         rack, mask = _held_rack(tiles)
         for lowered in (240, 120, *[0] * round(seconds * FPS), 120, 240):
             picture = self.picture.copy()
@@ -141,7 +147,10 @@ class Film:
 
 
 def childrens_round() -> Film:
-    """Ann sits at 6 and Bo at 12. He makes a mistake and takes it back, and she goes out."""
+    """A film of a whole round.
+
+    Ann sits at 6 and Bo at 12. He makes a mistake and takes it back, and she goes out.
+    """
     film = Film(pool=9).lay(6, "r1-4").rest(3)
     film.lay(12, "r1-4 | b5 y6 g9").rest(7).lay(12, "r1-4").draw(12).rest(1)
     return film.lay(6, "r1-4 | g2-6").rest(3)

@@ -37,7 +37,10 @@ def _outline(dice: Dice, shape: tuple[int, ...], size: float) -> tuple[Array, Ar
 
 
 def _darken(picture: Picture, mask: Array, dice: Dice, softness: float) -> None:
-    """What a lamp no longer reaches is lit by the window, so a shadow has its own colour."""
+    """Cast a shadow in the shape of the mask.
+
+    What a lamp no longer reaches is lit by the window, so a shadow has its own colour.
+    """
     side = int(softness) | 1
     depth = cv2.blur(mask, (side, side))[..., None] * np.float32(1 / 255)
     left = dice.uniform(0.35, 0.8) * np.exp(np.array([-0.4, -0.5, 1]) * dice.uniform(-0.15, 0.3))

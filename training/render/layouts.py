@@ -36,7 +36,10 @@ def _random_tiles(dice: Dice, box: Box, count: int) -> list[str]:
 
 
 def random_rack(dice: Dice, box: Box, reach: float, fullness: float) -> list[Slab]:
-    """Past a `fullness` of 1 the tiles leave no gap, and may hide nearly all of the rack."""
+    """A rack of random make, with random tiles.
+
+    Past a `fullness` of 1 the tiles leave no gap, and may hide nearly all of the rack.
+    """
     slots, hidden = dice.randint(4, 14), fullness > 1 and dice.chance(0.6)
     tiers = [
         [tile if dice.chance(fullness) else None for tile in _random_tiles(dice, box, slots)]
@@ -135,7 +138,7 @@ def heap(dice: Dice, box: Box, reach: float, camera: Camera) -> Groups:
 
 
 def grid(dice: Dice, box: Box) -> Groups:
-    """As keys lie, or the words of a crossword."""
+    """Pieces in a grid, as keys lie, or the words of a crossword."""
     gap, fullness = dice.uniform(0.03, 0.25), dice.choice([1, 0.5])
     angle, stagger = dice.choice([0, dice.uniform(0, 360)]), dice.choice([0, 0.3])
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))

@@ -69,7 +69,7 @@ def defocus(picture: Picture, dice: Dice, tile_pixels: float, roll: float) -> Pi
 
 
 def expose(picture: Picture, dice: Dice) -> Picture:
-    """As a camera does, bring the brightest things near to white."""
+    """Bring the brightest things near to white, as a camera does."""
     brightest = np.percentile(picture[::8, ::8].max(axis=2), 99) + 10
     return cv2.convertScaleAbs(picture, alpha=max(1, dice.uniform(200, 265) / brightest))
 
@@ -86,7 +86,7 @@ def retouch(picture: Picture, dice: Dice) -> Picture:
 
 
 def with_a_palette(picture: Picture, dice: Dice) -> Picture:
-    """As saved with 256 colours, of which a small part of a photo gets only some."""
+    """The picture as saved with 256 colours, of which a small part of a photo gets only some."""
     colours = round(dice.log_uniform(12, 256))
     whole = Image.fromarray(picture)
     palette = Image.fromarray(picture[::3, ::3]).quantize(colours)

@@ -14,7 +14,10 @@ _DEEPENING = np.array([1, 1.15, 1.6], np.float32)  # a hollow deepens the body's
 
 @dataclass(frozen=True)
 class Moulding:
-    """Lengths are in tile widths. Depths and shares run from 0 to 1."""
+    """The dish, grooves and gloss of one box's tiles.
+
+    Lengths are in tile widths. Depths and shares run from 0 to 1.
+    """
 
     dish_y: float
     dish_radius: float
@@ -69,7 +72,7 @@ class Moulding:
         blank *= np.maximum(1 - shade[..., None], 0) ** (_DEEPENING ** dice.random())
 
     def engrave(self, paint: Array, cover: Array, body: Array, width: int, dice: Dice) -> Array:
-        """Seen aslant, one wall of each groove hides or shades the ink."""
+        """Sink the ink into grooves: seen aslant, one wall of each hides or shades it."""
         turn, reach = dice.uniform(0, math.tau), self.groove * width
         move = np.array([[1, 0, reach * math.cos(turn)], [0, 1, reach * math.sin(turn)]])
         wall = 1 - cv2.warpAffine(cover, move, cover.shape[::-1])

@@ -25,6 +25,8 @@ _PIPS = [(_CORNERS + _SIDES)[: count // 2 * 2] + [(0, 0)] * (count % 2) for coun
 
 @dataclass(kw_only=True)
 class Pieces(Box):
+    """A box of another game's pieces, whose faces `draw` paints."""
+
     draw: Callable[["Pieces", Array, Dice], None]
     stock: Supplies
     style: float  # settles what differs between two makes of one game

@@ -25,6 +25,8 @@ _NUMERAL_GRID = np.mgrid[-0.25:0.25:4j, -1:1:7j].reshape(2, -1).T
 
 @dataclass(frozen=True)
 class Camera:
+    """A pinhole camera that looks at the middle of the table."""
+
     size: Size
     tile_pixels: float
     elevation: float = 90
@@ -108,6 +110,8 @@ class Label:
 
 @dataclass
 class Scene:
+    """A picture, and a label for each of its tiles."""
+
     picture: Picture
     labels: list[Label] = field(default_factory=list)
 

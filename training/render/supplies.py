@@ -33,6 +33,8 @@ _UNFIT_PICTURES = re.compile(r"(left|right)\d|Elephants_|digits|sudoku|cards")
 
 @dataclass(frozen=True)
 class Supplies:
+    """The fonts and pictures that scenes may use."""
+
     held_out: bool = False
     fonts: tuple[tuple[str, ...], ...] = ((BUNDLED_FONT,),)
     symbol_font: str | None = None

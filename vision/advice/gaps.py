@@ -18,8 +18,8 @@ UNREADABLE = Tip("unreadable", say("Some tiles cannot be read. Check them, or re
 CUT_OFF = Tip("cut-off", say("Tiles run out of the picture. Move the camera back."))
 COVERED = Tip("covered", say("A hand hides part of a row. Retake the photo without it."))
 
-_BESIDE = (0.8, 0.6)  # from the next place's centre, in tile widths and heights
-# Points in a place, likewise: where its nearer half must show, and the table above and below it.
+_BESIDE = (0.8, 0.6)  # from the next slot's centre, in tile widths and heights
+# Points in a slot, likewise: where its nearer half must show, and the table above and below it.
 _NEAR_HALF = np.mgrid[-0.3:0.1:3j, -0.3:0.3:3j].reshape(2, -1).T
 _AROUND = np.array([[0, -0.85], [0, 0.85]])
 _PIXELS_A_TILE = 4  # enough to see a hand by
@@ -32,6 +32,8 @@ _SMALLEST_HAND = 5  # in square tile widths
 
 @dataclass(frozen=True)
 class Gaps:
+    """The rows that may go on unseen, and the advice about them."""
+
     tips: list[Tip]
     open_ends: set[tuple[float, float]]  # the keys of the last tiles seen
 
@@ -45,7 +47,7 @@ def gaps_in(
         return Gaps(tips + [CUT_OFF] * cut_off, set())
     ends = [placed.row[at] for placed in rows for at in (0, -1)]
     slots = [slot for placed in rows for slot in past_the_ends(placed.row)]
-    # Mirror the places before a row, so that the nearer half of each is its left.
+    # Mirror the slots before a row, so that the nearer half of each is its left.
     spans = spans_of(slots) * np.resize([[[-1, 1]], [[1, 1]]], (len(slots), 1, 2))
     points = centres_of(slots)[:, None] + _NEAR_HALF @ spans.transpose(0, 2, 1)
     inside = ((points >= 0) & (points < picture.shape[1::-1])).all(axis=2)
@@ -75,7 +77,10 @@ def _at(picture: Array, points: Array) -> Array:
 
 
 def _under_hands(picture: Picture, tiles: list[TileReading], points: Array) -> Array:
-    """A hand is a large patch of skin, unlike the table, that reaches in from the edge."""
+    """Which of the points lie under a hand.
+
+    A hand is a large patch of skin, unlike the table, that reaches in from the edge.
+    """
     detections = detections_of(tiles)
     step = max(1, round(float(np.median(widths_of(detections))) / _PIXELS_A_TILE))
     small = in_logs(cv2.blur(picture[step // 2 :: step, step // 2 :: step], (2, 2))).astype(

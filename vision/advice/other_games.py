@@ -15,7 +15,7 @@ _LEAST_PLAIN = 0.2  # the share of the pieces that plainly show a number
 
 
 def is_another_game(readings: list[TileReading], likely: list[TileReading]) -> bool:
-    """`likely` are those of the readings that may be tiles."""
+    """Whether the pieces are another game's. `likely` are the readings that may be tiles."""
     plain = [r for r in likely if r.tile_like > _PLAIN and r.clarity > _CLEAR and not r.is_joker]
     # Beside a plain tile, what was refused is only clutter.
     pieces = likely if plain else without_overlaps(readings)

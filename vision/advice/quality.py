@@ -43,6 +43,8 @@ OTHER_RACK = Tip("other-rack", say("Tiles that face another seat were left out."
 
 @dataclass(frozen=True)
 class Measures:
+    """The size, light, focus, glare and angle of a photo's tiles."""
+
     tile_width: float
     brightness: float
     edge: float
@@ -73,7 +75,7 @@ def _elevation(flat: list[TileReading]) -> float:
 
 
 def tips_for(measures: Measures, trouble: float = 0) -> list[Tip]:
-    """`trouble` is the share of tiles that could not be read for sure."""
+    """The advice that the measures call for. `trouble` is the share of tiles in doubt."""
     low = measures.angle is not None and measures.angle < LOWEST_ANGLE
     too_far = measures.tile_width < NARROWEST_TILE
     checks = [
@@ -87,7 +89,7 @@ def tips_for(measures: Measures, trouble: float = 0) -> list[Tip]:
 
 
 def tips_on_framing(size: tuple[int, int]) -> list[Tip]:
-    """Causes that lie in the file, for a picture whose tiles are too small or unseen."""
+    """Advice on the size and shape of a picture whose tiles are too small or unseen."""
     if max(size) > WIDEST_PICTURE * min(size):
         return [TOO_WIDE]
     return [SMALL_PICTURE] if max(size) < SMALLEST_PICTURE else []

@@ -39,7 +39,7 @@ class Detection:
 
     @cached_property
     def width(self) -> float:
-        """Its width, were it seen square on with the same area."""
+        """The tile's width, were it seen square on with the same area."""
         (a, b), (c, d) = self.across.tolist(), self.down.tolist()
         return math.sqrt(abs(a * d - b * c) / TILE_HEIGHT)
 
@@ -48,7 +48,7 @@ class Detection:
         return np.asarray(self.centre + _CORNERS @ np.array([self.across, self.down]))
 
     def sideways(self) -> "Detection":
-        """The same spot, had the tile's width been taken for its height."""
+        """The same detection, had the tile's width been taken for its height."""
         across, down = self.down / 1.3, -self.across * 1.3
         return replace(self, centre=self.numeral, across=across, down=down, direction_confidence=0)
 
@@ -90,7 +90,10 @@ def spans_of(detections: list[Detection]) -> Array:
 
 
 def in_frames_of(detections: list[Detection], points: Array) -> Array:
-    """[i, j] is where point j lies from the centre of detection i, in its width and height."""
+    """Where points lie as seen from each detection.
+
+    [i, j] is point j from the centre of detection i, in that tile's width and height.
+    """
     offsets = points - centres_of(detections)[:, None]
     return np.asarray(offsets @ np.linalg.inv(spans_of(detections)).transpose(0, 2, 1))
 
@@ -107,7 +110,10 @@ def moved(detections: list[Detection], matrix: Array) -> list[Detection]:
 
 
 def detect(weights: Weights, level: Picture, scale: float = 1, margin: int = 0) -> list[Detection]:
-    """`level` is the picture shrunk by `scale`, and the detections are in the picture's pixels."""
+    """Run the detector on one level of the pyramid.
+
+    `level` is the picture shrunk by `scale`, and the detections are in the picture's pixels.
+    """
     height, width = level.shape[:2]
     below, beside = (margin + -(side + 2 * margin) % 32 for side in (height, width))
     padded = cv2.copyMakeBorder(level, margin, below, margin, beside, cv2.BORDER_REPLICATE)
@@ -135,7 +141,10 @@ def distinct(detections: list[Detection]) -> list[Detection]:
 
 
 def survivors(count: int, later: Array, earlier: Array) -> list[int]:
-    """Of each pair that clashes, sorted by `later`, the later goes if the earlier has stayed."""
+    """The indexes that are left once clashes are settled.
+
+    Of each pair that clashes, sorted by `later`, the later goes if the earlier has stayed.
+    """
     stays = [True] * count
     for loser, winner in zip(later.tolist(), earlier.tolist(), strict=True):
         stays[loser] &= not stays[winner]

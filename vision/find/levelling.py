@@ -84,7 +84,10 @@ def _neighbours(tiles: list[Detection]) -> Array:
 
 
 def _first_guess(spans: Array, centres: Array, size: tuple[int, int]) -> Array:
-    """The table is tilted the way that tiles are squashed, away from where they are small."""
+    """A first estimate of the plane, in the form that `_plane` takes.
+
+    The table is tilted the way that tiles are squashed, away from where they are small.
+    """
     square = spans / (1, TILE_HEIGHT)
     shapes = square @ square.transpose(0, 2, 1)
     areas = np.sqrt(np.linalg.det(shapes))
@@ -98,7 +101,11 @@ def _first_guess(spans: Array, centres: Array, size: tuple[int, int]) -> Array:
 
 
 def _plane(guess: Array, size: tuple[int, int], tiles: int = 0) -> Plane:
-    """`guess`: tilt towards x and y, logs of lens and shape, a sideways taper, log of scale."""
+    """The plane that a guess describes.
+
+    `guess` is the tilt towards x and y, the logs of lens and shape, a sideways taper, and the log
+    of the scale.
+    """
     x, y, lens, shape, aside, scale = guess.tolist()
     tilt = math.hypot(x, y) + _NUDGE**2
     nearer, upright = np.array([x, y]) / tilt, max(math.cos(tilt), 0.05)

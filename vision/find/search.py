@@ -56,7 +56,7 @@ def search(weights: Weights, picture: Picture) -> tuple[list[Detection], Plane |
 def search_plane(
     weights: Weights, picture: Picture, plane: Plane, rectangle: Rectangle
 ) -> list[Detection]:
-    """One look at part of a table whose plane is known."""
+    """Search part of a table whose plane is known, in one pass."""
     points = _readable_points(plane, rectangle)
     if not len(points):
         return []
@@ -75,7 +75,7 @@ def is_low(plane: Plane, detections: list[Detection]) -> bool:
 
 
 def _usual_scale(width: int, height: int) -> float:
-    """A long, thin picture is sized by its short side."""
+    """The scale of the pyramid's first level. A long, thin picture is sized by its short side."""
     long, short = max(width, height), min(width, height)
     wanted = max(USUAL_SIDES[0] / long, USUAL_SIDES[1] / short)
     most = max(1.5, 2 * SHORTEST_SIDE / long)
@@ -169,7 +169,10 @@ def _search_from_above(
 
 
 def _not_superseded(detections: list[Detection], flat: list[Detection]) -> list[Detection]:
-    """Racked tiles stand off the plane, so the first look at them is the better one."""
+    """The detections for which the flattened picture gave no better one.
+
+    Racked tiles stand off the plane, so their first detection is the better one.
+    """
     if not flat:
         return detections
     numerals, heats = numerals_of(flat), np.array([d.heat for d in flat])

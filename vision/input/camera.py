@@ -77,7 +77,7 @@ def _cannot_open(number: int) -> InputError:
 
 
 def camera_frames(number: int, began: float) -> Iterator[Frame]:
-    """Always the newest frame: those that arrive while the last is being read are dropped.
+    """Yield a webcam's newest frame; those that arrive while the last is being read are dropped.
 
     `began` is the time, on the monotonic clock, from which seconds are counted.
     """

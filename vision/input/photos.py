@@ -35,6 +35,8 @@ if Image.MAX_IMAGE_PIXELS:
 
 @dataclass(frozen=True)
 class Photo:
+    """An upright RGB picture at its working size, and the size of the original."""
+
     picture: Picture
     size: tuple[int, int]  # width and height of the upright original
     palette: Array | None = None  # its only RGB colours, if it was saved with so few
@@ -45,7 +47,7 @@ class Photo:
 
 
 def open_photo(source: str | PathLike[str] | bytes, name: object = None) -> Photo:
-    """`name` is what messages call the photo."""
+    """Read a photo from a file or from its bytes. `name` is what messages call it."""
     if isinstance(source, bytes):
         return _read(io.BytesIO(source), name or say("That file"))
     path = Path(source)
@@ -108,7 +110,10 @@ def _not_a_picture(start: bytes, name: object) -> Text:
 
 
 def _shrinkage(size: tuple[int, int]) -> int:
-    """A panorama or a screenshot goes by its short side, which is what its tiles fit into."""
+    """The whole factor by which to shrink a picture of this size.
+
+    A panorama or a screenshot goes by its short side, which is what its tiles fit into.
+    """
     long, short = max(size), min(size)
     return max(1, min(long, max(2 * short, long // _LONGEST_SHAPE)) // WORKING_SIDE)
 

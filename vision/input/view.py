@@ -14,6 +14,8 @@ from rummyscan.vision.result import Outline
 
 @dataclass(frozen=True)
 class View:
+    """A photo, and whether it must be mirrored to be read."""
+
     photo: Photo
     mirrored: bool = False
 

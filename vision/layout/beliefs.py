@@ -30,7 +30,7 @@ def with_inks(
     rules: Rules,
     profile: Profile | None,
 ) -> list[TileReading]:
-    """Settle every reading's `inks`. Jokers and doubtful detections get no say in the others'."""
+    """Settle every reading's `inks`. Jokers and doubtful tiles get no say in the others'."""
     colours, raw = np.stack([r.colours for r in readings]), np.stack([r.raw for r in readings])
     named = log_softmax(raw[:, out.INK])
     numbered = np.array([not r.is_joker for r in readings])

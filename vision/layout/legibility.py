@@ -38,7 +38,7 @@ def clues(readings: list[TileReading]) -> dict[str, Array]:
 
 
 def tempered(weights: Weights, readings: list[TileReading]) -> list[TileReading]:
-    """Flatten each one's chances until its likeliest face is no surer than such readings are."""
+    """Flatten each reading's chances until its likeliest face is no surer than such ones are."""
     if not readings:
         return []
     trust = sigmoid(weights.odds("reading", clues(readings))).tolist()
@@ -81,7 +81,7 @@ def split_by_legibility(
 
 
 def _alone(readings: list[TileReading]) -> set[TileReading]:
-    """Those that are not plain, and have no plain tile in their row to vouch for them."""
+    """The readings that are not plain, and have no plain tile in their row to vouch for them."""
     faint = {r.key: r for r in readings if r.presence <= _PLAIN}
     rows = chains(readings) if faint else []
     return {faint[r.key] for row in rows if all(r.key in faint for r in row) for r in row}

@@ -1,4 +1,4 @@
-"""A tile has a head and a foot. A speck or a letter on a table of the same colour has neither."""
+"""Measure a tile's top and bottom edges, which a speck or a letter on the table lacks."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Where spacing alone misleads, let the sets say where a row ends."""
+"""Split and join rows by the sets that they make, where spacing alone misleads."""
 
 from itertools import accumulate, pairwise
 

@@ -26,7 +26,7 @@ _LINE = 1.3  # tile widths between the lines in which rows are listed
 
 @dataclass(frozen=True, eq=False)
 class PlacedRow:
-    """Tiles lying side by side."""
+    """Tiles lying side by side, and whether they are on the table, on a rack or loose."""
 
     row: list[TileReading]
     is_set: bool
@@ -55,7 +55,10 @@ def placed_rows(
     rules: Rules,
     regions: tuple[Region | None, Region | None],
 ) -> list[PlacedRow]:
-    """In the order of a page. `regions` are the table's and the rack's, if they were marked."""
+    """The rows, each with its place, in the order of a page.
+
+    `regions` are the table's and the rack's, if they were marked.
+    """
     chains = gathered(chains, rules)
     parts = [[PlacedRow(row, reads_as_set(row, rules)) for row in parted(c, rules)] for c in chains]
     in_sets = [sum(len(p.row) * p.is_set for p in part) for part in parts]
@@ -111,7 +114,7 @@ def _is_anothers(rack: list[PlacedRow], nearest: list[PlacedRow], sets: list[Pla
 
 
 def _nearness(rack: list[PlacedRow]) -> float:
-    """Greatest for the rack of whoever holds the camera: upright, large, full and low down."""
+    """A score that is greatest for the photographer's rack: upright, large, full and low down."""
     first, tiles = max(rack, key=lambda p: len(p.row)), sum(len(p.row) for p in rack)
     lowness = np.log1p(abs(first.centres[0, 1]))
     return float(10 * first.down[1] + 3 * np.log(first.width) + np.log(tiles) + lowness)

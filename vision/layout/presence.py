@@ -38,7 +38,7 @@ def candidates(readings: list[TileReading]) -> list[TileReading]:
 def likely_tiles(
     weights: Weights, cropper: Cropper, readings: list[TileReading]
 ) -> list[TileReading]:
-    """Those worth a mark at least, each with the presence that its company gives it."""
+    """The readings worth a mark at least, each with the presence that its company gives it."""
     if not (readings := candidates(readings)):
         return []
     known = clues(cropper, readings)

@@ -22,7 +22,10 @@ def reconciled(
     outline: Callable[[Detection], Outline],
     open_ends: Collection[tuple[float, float]],
 ) -> tuple[SeenRow, ...]:
-    """`open_ends` are the keys of the tiles past which a row may go on unseen."""
+    """The rows of tiles as they are reported.
+
+    `open_ends` are the keys of the tiles past which a row may go on unseen.
+    """
     pictured = [beliefs.row_chances(placed.row) for placed in placed_rows]
     weighed = [
         tile

@@ -1,4 +1,4 @@
-"""Look once more past the end of each row, where a tile that the detector missed would lie."""
+"""Look once more at the slot past each end of a row, where a missed tile would lie."""
 
 from dataclasses import replace
 
@@ -20,15 +20,19 @@ _WITHOUT_OUTLINE = 2.0  # log-odds needed where a speck on a pale table could pa
 _NUDGES = (0, -0.14, 0.14)  # in tile widths: rows are loose, and shrink into the distance
 _LONGEST_STRETCH = 3  # of missed tiles in a row
 _SAME_FACE, _PRINT = 0.16, 0.25  # differences of log colour from the neighbour's face
-_LEAST_FACE, _LEAST_PRINT = 0.15, 0.02  # shares of a place, for it to be read
+_LEAST_FACE, _LEAST_PRINT = 0.15, 0.02  # shares of a slot, for it to be read
 _BLANK_FACE, _SURROUND = 0.45, 0.3  # face-coloured shares, in and around what is surely a tile
-# From a place's centre, in tile widths and heights: a tile lies on it, or squarely on it.
+# From a slot's centre, in tile widths and heights: a tile lies on it, or squarely on it.
 _ON, _SQUARELY_ON = (0.6, 0.55), (0.35, 0.25)
 _PARALLEL = 0.15  # a sine
 
 
 def with_overlooked(reader: Reader, readings: list[TileReading]) -> list[TileReading]:
-    """Mostly jokers of an unfamiliar kind, and tiles in deep shade, under glare or out of focus."""
+    """Add the tiles that the detector missed at the ends of rows.
+
+    They are mostly jokers of an unfamiliar kind, and tiles in deep shade, under glare or out of
+    focus.
+    """
     tried: set[tuple[float, float]] = set()
     for _ in range(_LONGEST_STRETCH):
         free = _free_slots([r for r in readings if r.presence > _FIRM], reader.cropper.size)
@@ -42,7 +46,7 @@ def with_overlooked(reader: Reader, readings: list[TileReading]) -> list[TileRea
 
 
 def _unlike_faces(cropper: Cropper, slots: list[Detection], beside: list[TileReading]) -> Array:
-    """For each place, coarsely and with its surroundings, how unlike the face beside it is."""
+    """How unlike the face beside it each slot looks, coarsely and with its surroundings."""
     views = np.stack([cropper.around(p.centre, p.across, p.down) for p in slots])
     faces = in_logs(np.array([reading.colours[1] for reading in beside]))
     red, green, blue = np.abs(in_logs(views) - faces[:, None, None]).transpose(3, 0, 1, 2)
@@ -68,7 +72,7 @@ def _tiles_at(
         [detection.on_rack < 0 for detection in detections]
     )
     shaped = outlined & (np.array(bridged) | (printed > _LEAST_PRINT))
-    # Most places are bare table, which need not be read.
+    # Most slots are bare table, which need not be read.
     worth = np.flatnonzero(shaped | ((bare > _LEAST_FACE) & (printed > _LEAST_PRINT)))
     read = reader.read(
         [detections[i].shifted(n * detections[i].across) for i in worth for n in _NUDGES]
@@ -85,7 +89,10 @@ def _tiles_at(
 def _free_slots(
     tiles: list[TileReading], size: tuple[int, int]
 ) -> list[tuple[Detection, TileReading, bool]]:
-    """Each with the tile beside it, and whether another lies in line one place further on."""
+    """The empty slots just past the ends of rows.
+
+    Each comes with the tile beside it, and whether another lies in line one slot further on.
+    """
     ends = [
         (replace(slot, heat=_HEAT), end, len(row) > 1)
         for row in map(rows.in_reading_order, rows.chains(tiles))
@@ -112,6 +119,6 @@ def _free_slots(
 
 
 def _lying(slots: list[Detection], tiles: list[TileReading], reach: tuple[float, float]) -> Array:
-    """[i, j] is whether tile j lies at place i."""
+    """Which tiles lie in which slots: [i, j] is whether tile j lies in slot i."""
     seen = in_frames_of(slots, numerals_of(detections_of(tiles)))
     return np.asarray((np.abs(seen) < reach).all(axis=2))

@@ -20,7 +20,7 @@ _MOST_VOTE = 5.0  # a row can settle which way up a tile is, but not overrule a 
 
 
 def relative_positions(readings: list[TileReading]) -> Array:
-    """[i, j] is where tile j lies in the width and height of tile i."""
+    """Where tiles lie from one another: [i, j] is tile j in the width and height of tile i."""
     detections = detections_of(readings)
     return in_frames_of(detections, centres_of(detections))
 
@@ -58,7 +58,10 @@ def chains(readings: list[TileReading], widest: float = WIDEST_PITCH) -> list[li
 
 
 def _parted_at_a_racks_end(row: list[TileReading]) -> list[list[TileReading]]:
-    """A row on the table can line up with a tier in front of it, but its tiles lean otherwise."""
+    """Split a row where it passes from a rack to the table.
+
+    A row on the table can line up with a tier in front of it, but its tiles lean otherwise.
+    """
     racked = [reading.detection.on_rack for reading in row]
     if not min(racked) < 0 < max(racked):
         return [row]
@@ -99,7 +102,10 @@ def in_rows(readings: list[TileReading]) -> list[list[TileReading]]:
 
 
 def _reconsidered(row: list[TileReading], prior: float) -> list[TileReading]:
-    """Its tiles all mislead alike, so their votes count for less than their sum."""
+    """Decide again which way up a row of sixes or nines lies, given the `prior` log-odds.
+
+    Its tiles all mislead alike, so their votes count for less than their sum.
+    """
     votes = _votes(row)
     if votes.mean() > _MOST_VOTE - 1:
         return row

@@ -31,7 +31,10 @@ def straightened(reader: Reader, tiles: list[TileReading]) -> list[TileReading]:
 
 
 def _strays_in_line(reader: Reader, chains: list[list[TileReading]]) -> list[TileReading]:
-    """A lone tile just past a row's end may belong to it, and have been found askew."""
+    """The lone tiles, each read again in a row's pose if it lies just past that row's end.
+
+    It may belong to the row, and have been found askew.
+    """
     strays = [row[0] for row in chains if len(row) == 1]
     slots = [slot for row in chains if row[1:] for slot in past_the_ends(row)] if strays else []
     seen = in_frames_of(slots, numerals_of(detections_of(strays)))
@@ -57,7 +60,10 @@ def _as_good(lined_up: TileReading, stray: TileReading) -> bool:
 
 
 def posed_by(row: list[TileReading], at: int) -> Detection:
-    """Numerals are found far more exactly than the outlines around them."""
+    """One tile's detection, with the pose that its neighbours in the row give it.
+
+    Numerals are found far more exactly than the outlines around them.
+    """
     detection, near = row[at].detection, detections_of(row[max(0, at - _REACH) : at + _REACH + 1])
     total_weight = sum(other.heat**2 for other in near)
     across = sum(other.heat**2 * complex(*other.across) for other in near) / total_weight
@@ -75,7 +81,7 @@ def posed_by(row: list[TileReading], at: int) -> Detection:
 
 
 def past_the_ends(row: list[TileReading]) -> tuple[Detection, Detection]:
-    """The places before a row's first tile and after its last, as far apart as its tiles are."""
+    """The slots before a row's first tile and after its last, as far apart as its tiles are."""
 
     def past(at: int, near: list[TileReading], way: int) -> Detection:
         end = posed_by(row, at)
@@ -90,7 +96,7 @@ def _step(detections: list[Detection]) -> complex:
 
 
 def _better(first: TileReading, second: TileReading) -> TileReading:
-    """Both readings count, and the one that looks more like a tile counts more."""
+    """Merge two readings of one tile. The one that looks more like a tile counts more."""
     shares = np.array([first.tile_like, second.tile_like]) / 2
     shares -= np.logaddexp.reduce(shares)
     faces = np.logaddexp(first.faces + shares[0], second.faces + shares[1])

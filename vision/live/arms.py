@@ -59,7 +59,10 @@ class ArmLog:
             self._past.popleft()
 
     def _from_its_own_side(self, arm: Arm, tile_width: float) -> Arm:
-        """An arm that reaches right across could be from either edge, so the last frame decides."""
+        """The arm, turned round if it was taken to come from the wrong edge.
+
+        An arm that reaches right across could be from either edge, so the last frame decides.
+        """
         height, width = self.paused_at.shape
         x, y, hand = arm.tip.real, arm.tip.imag, A_HAND * tile_width
         if min(x, y, width - x, height - y) > 2 * hand:
@@ -73,7 +76,7 @@ class ArmLog:
 
     @property
     def at_work(self) -> list[Arm]:
-        """Those that are reaching in now, and not just lying there."""
+        """The arms that are reaching in now, and not just lying there."""
         return [arm for arm in self.present if arm.length * arm.newness > self._reaching]
 
     @property

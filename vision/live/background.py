@@ -41,9 +41,10 @@ class Patch:
 
 
 class Background:
-    """Frames are moved back onto it and put in its light, so bumps and shadows are no change.
+    """The table with no hands over it (`reference`), and how the present frame differs from it.
 
-    Every place in `vision.live` is in its pixels, unless it says otherwise.
+    Frames are moved back onto it and put in its light, so bumps and shadows are no change. Every
+    place in `vision.live` is in its pixels, unless it says otherwise.
     """
 
     def __init__(self, first: Thumbnail, at: float) -> None:
@@ -62,12 +63,12 @@ class Background:
 
     @property
     def settled_at(self) -> float:
-        """What has not moved since this time is still."""
+        """The time since which a thing must not have moved, to count as still."""
         return self._times[0] if len(self._times) == SETTLING_FRAMES else _LONG_AGO
 
     @property
     def provisional(self) -> Array:
-        """Where it holds something that may be a resting hand."""
+        """Where the background holds something that may be a resting hand."""
         return self._hidden.known
 
     @property
@@ -163,7 +164,7 @@ class Background:
         return bool((then > 2 * now).sum() > _FAR_MORE * (now > 2 * then).sum() + 0.1 * len(now))
 
     def absorb(self, mask: Array, *, tiles: Array, provisional: Array) -> None:
-        """What the present frame shows in the mask is now part of the table.
+        """Make what the present frame shows in the mask part of the background.
 
         The part `provisional` may be a resting hand, so what it hides is kept for when it goes.
         """
@@ -177,7 +178,7 @@ class Background:
         self.reference, self.changed = _with(self.reference, self.now, mask), self.changed & ~mask
 
     def _uncover(self) -> None:
-        """Where something that was taken in for now has gone again, that is no change."""
+        """Restore the background where something provisional has gone, so that it is no change."""
         hidden = self._hidden
         if (suspect := hidden.known & self.changed).any():
             back = opened(suspect & ~hidden.differs_from(self.now, _STIRRING), 2)

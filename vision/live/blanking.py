@@ -28,7 +28,7 @@ class PublicPicture:
         self._sharp = cv2.resize(background.reference.pixels, self._size)
 
     def renew(self, picture: Picture, to_frame: Array) -> None:
-        """From a frame that was just read, but for what lies in front of the table."""
+        """Copy the detail of a frame just read, but for what lies in front of the table."""
         shrink = min(1, LONG_SIDE / max(picture.shape[:2]))
         matrix = to_frame * (shrink / _SCALE, shrink / _SCALE, shrink)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -39,7 +39,7 @@ class PublicPicture:
         )
 
     def showing(self, tiles: list[Array]) -> Picture:
-        """`tiles` are the outlines of those that may be seen."""
+        """The picture, blanked everywhere but within the outlines of these `tiles`."""
         blank = cv2.morphologyEx(self._background.reference.pixels, cv2.MORPH_CLOSE, _WIPE)
         safe = mask_of([outline * _SCALE for outline in tiles], self._sharp.shape)
         still = cv2.copyTo(self._sharp, as_bytes(safe), cv2.resize(blank, self._size))

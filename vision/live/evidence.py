@@ -22,7 +22,10 @@ _STEPS = np.linspace(0.15, 0.85, 7)
 
 @dataclass
 class FrameEvidence:
-    """`blind_until` is when the camera last came on, and `earliest` when history is settled."""
+    """Answers questions about a tile's place from the present frame's pixels.
+
+    `blind_until` is when the camera last came on, and `earliest` when history is settled.
+    """
 
     background: Background
     foreground: Foreground
@@ -57,7 +60,10 @@ class FrameEvidence:
         return np.asarray(was_covered & ~bare.differs_from(now, _LIKE_THE_TABLETOP) & ~self.moving)
 
     def can_be_believed(self, seen: SeenTile, *, is_known: bool) -> bool:
-        """A tile against a hand may be half under a finger, or held up to the camera."""
+        """Whether a tile was read in clear enough view to count.
+
+        A tile against a hand may be half under a finger, or held up to the camera.
+        """
         foreground = self.foreground
         if self._share(seen, self.moving) > _COVERED:
             return False

@@ -36,7 +36,10 @@ class Focus:
         self._soft_since = np.inf
 
     def is_sharp(self, picture: Picture, changed: Array, at: float) -> bool:
-        """Only what both frames show is compared, so `changed` marks what has come or gone."""
+        """Whether a frame is about as sharp as the last sharp one.
+
+        Only what both frames show is compared, so `changed` marks what has come or gone.
+        """
         grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
         near, wide = (
             cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8))

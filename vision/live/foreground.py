@@ -16,7 +16,7 @@ _BESIDE_A_HAND, _HAND_STAYS, _ARM_STAYS, _COVER_STAYS = 1.0, 2.5, 60, 120
 
 
 class Foreground:
-    """Masks of one frame. `tiles` marks the tiles that are known to lie on the table."""
+    """Masks of what has changed in one frame. `tiles` marks those known to lie on the table."""
 
     def __init__(self, background: Background, tiles: Array, tile_width: float, at: float) -> None:
         self._background, self._tiles, self._width, self._at = background, tiles, tile_width, at
@@ -30,7 +30,7 @@ class Foreground:
 
     @cached_property
     def _filled(self) -> Array:
-        """A hand of the tabletop's colour shows only in pieces."""
+        """The changes with their gaps closed, as a hand of the table's colour shows in pieces."""
         return closed(self._background.changed, 0.4 * self._width)
 
     @cached_property
@@ -82,7 +82,10 @@ class Foreground:
 
     @cached_property
     def _unrest(self) -> Array:
-        """A shadow may creep over a place too slowly to count as moving."""
+        """When each pixel last moved or began to differ.
+
+        A shadow may creep over a place too slowly to count as moving.
+        """
         return np.asarray(np.maximum(self._background.moved_at, self._background.changed_at))
 
     def _rested(self, seconds: float) -> Array:

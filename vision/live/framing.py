@@ -10,7 +10,7 @@ _NEEDED, _AMPLE = 30, 48  # a small tile's width in pixels; between the two, the
 
 
 def wanted_width(scan: Scan | None, size: tuple[int, int]) -> int:
-    """`size` is that of the frames that are coming now."""
+    """The width in pixels to ask of the camera. `size` is that of the frames coming now."""
     widths = [seen.width for row in scan.rows_at("table") for seen in row] if scan else []
     side = USUAL_SIDE
     if scan and len(widths) >= 3:

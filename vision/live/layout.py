@@ -22,7 +22,10 @@ _TABLES_KEPT = 60
 
 
 class TableLayout:
-    """`rows` are on the table, and `mask` marks their tiles. Call `arrange` after any change."""
+    """The tracked tiles, arranged in rows.
+
+    `rows` are on the table, and `mask` marks their tiles. Call `arrange` after any change.
+    """
 
     def __init__(self, tracker: Tracker, zones: TableZones, rules: Rules) -> None:
         self._tracker, self._zones, self._rules = tracker, zones, rules
@@ -46,7 +49,10 @@ class TableLayout:
             self.tile_width = float(np.median([size_of(track.seen) for track in self.tracks]))
 
     def _in_play(self, rows: list[list[Track]]) -> list[list[Track]]:
-        """A set may be misread as standing on a rack. Any other row is believed to."""
+        """The rows that are on the table, and not on a rack or outside the play area.
+
+        A set may be misread as standing on a rack. Any other row is believed to.
+        """
         return [
             row
             for row in rows
@@ -72,7 +78,10 @@ class TableLayout:
         return [*(placed(r, "table") for r in self.rows), *(placed(r, "rack") for r in racked)]
 
     def table_at(self, at: float, arms: Arms, hidden: Array, *, pool_in_view: bool) -> TableChanged:
-        """As it is now known to have lain. `hidden` marks what cannot be seen now."""
+        """The table as it is now known to have lain at a time.
+
+        `hidden` marks what cannot be seen now.
+        """
         there = [track for track in self._tracker.tracks if track.lay_there_at(at)]
         key = tuple((track, track.shown.tile) for track in there)
         if there == self._tracker.lying:

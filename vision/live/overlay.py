@@ -17,7 +17,10 @@ _SMALLEST_AREA = 0.03  # of the picture
 
 
 def outlines_to_draw(tabletop: Tabletop) -> dict[str, Any]:
-    """In shares of the picture's sides. A rack or a pool is its left, top, right and bottom."""
+    """The play area, the racks and the pool, in shares of the picture's sides.
+
+    A rack or a pool is its left, top, right and bottom.
+    """
     size = tabletop.background.shape[::-1]
 
     def bounds(points: Array) -> list[float]:

@@ -33,7 +33,10 @@ def outlines_of(mask: Array) -> list[Array]:
 
 
 class TableZones:
-    """`marked` is the play area's four corners, where the players have drawn it."""
+    """The parts of the picture that are racks, and the part that is the play area.
+
+    `marked` is the play area's four corners, where the players have drawn it.
+    """
 
     def __init__(self, shape: tuple[int, ...]) -> None:
         self.marked: Array | None = None
@@ -46,7 +49,7 @@ class TableZones:
         return self._learnt if self.marked is None else self.marked
 
     def learn(self, rows: Sequence[SeenRow], left_out: Sequence[Array], rules: Rules) -> None:
-        """From one reading. `left_out` are the tiles that it took for other people's."""
+        """Update the zones from one reading. `left_out` are tiles taken for other people's."""
         racked = [
             *left_out,
             *(np.array(s.corners) for row in rows for s in row if s.place == "rack"),

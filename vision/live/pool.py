@@ -40,7 +40,7 @@ def pale(picture: Thumbnail) -> Array:
 
 
 class Pool:
-    """`mask` is where it seems to be, and is empty while none is to be seen."""
+    """Where the pool seems to be, and since when. `mask` is empty while none is to be seen."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
         self.mask: Array = np.zeros(shape, bool)
@@ -48,7 +48,10 @@ class Pool:
         self._has_looked = False
 
     def is_in_view(self, at: float) -> bool:
-        """What turns up later than the first picture must stay a while, to count as the pool."""
+        """Whether the pool could be seen at this time.
+
+        What turns up later than the first picture must stay a while, to count as the pool.
+        """
         return bool(self._since <= at <= self._until and self._until > self._since)
 
     def learn(self, reference: Thumbnail, not_here: Array, tile_width: float, at: float) -> None:
@@ -124,7 +127,7 @@ class PoolChange:
 
 
 def odds_of_a_draw(changes: list[PoolChange]) -> tuple[float, bool]:
-    """From all that one reach changed. Also whether it took a handful."""
+    """The odds that a reach drew a tile, from all it changed; and whether it took a handful."""
     if not changes:
         return UNCHANGED, False
     lost, gained = sum(c.lost for c in changes), sum(c.gained for c in changes)

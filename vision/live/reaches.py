@@ -21,7 +21,7 @@ TableAt = Callable[[float, Arms], TableChanged]
 
 
 def _grouped(moments: Iterable[Moment]) -> list[list[Moment]]:
-    """Those that one arm made in quick succession are one reach."""
+    """Group moments into reaches: those that one arm made in quick succession are one."""
     reaches: list[list[Moment]] = []
     for moment in sorted(moments, key=lambda moment: moment.at):
         same = (reach for reach in reversed(reaches[-3:]) if _are_one_reach(reach[-1], moment))
@@ -59,7 +59,10 @@ def _together(moments: list[Moment]) -> Arms:
 
 
 class Reaches:
-    """Tiles are often read some time after they were laid, so reaches are worked out afresh."""
+    """Turns the moments when the table or the pool changed into observations.
+
+    Tiles are often read some time after they were laid, so reaches are worked out afresh.
+    """
 
     def __init__(self) -> None:
         self.settled_at = float("-inf")

@@ -30,7 +30,10 @@ def moved_tile(seen: SeenTile, matrix: Array) -> SeenTile:
 
 
 def _teal_as_blue(seen: SeenTile) -> SeenTile:
-    """Beside another box's true blue, on a rack or a lid, a teal is read as green."""
+    """The tile, with its chances of green counted as blue.
+
+    Beside another box's true blue, on a rack or a lid, a teal is read as green.
+    """
     chances = defaultdict[Tile, float](float)
     for tile, chance in [(seen.tile, seen.confidence), *seen.alternatives]:
         chances[Tile(Ink.BLUE, tile.number) if tile.ink == Ink.GREEN else tile] += chance
@@ -40,7 +43,7 @@ def _teal_as_blue(seen: SeenTile) -> SeenTile:
 
 @dataclass(frozen=True)
 class FrameReading:
-    """What was read, in the background's pixels."""
+    """What was read in one frame, in the background's pixels."""
 
     scan: Scan  # in the frame's pixels
     rows: list[SeenRow]
@@ -63,7 +66,10 @@ class FrameReading:
 
 
 class FrameReader:
-    """Remembers the table's plane and the box's inks, so that a small part can be read alone."""
+    """Reads one camera's frames.
+
+    It remembers the table's plane and the box's inks, so that a small part can be read alone.
+    """
 
     def __init__(self) -> None:
         self._plane: Plane | None = None
@@ -78,7 +84,10 @@ class FrameReader:
         rules: Rules,
         profile: Profile | None,
     ) -> FrameReading:
-        """`region` is in the background's pixels, which `to_frame` takes to the picture's."""
+        """Read a region of the picture, or all of it.
+
+        `region` is in the background's pixels, which `to_frame` takes to the picture's.
+        """
         photo, scanner = Photo.of(picture), shipped()
         profile = profile and profile.for_frames(photo.size)
         if region and self._plane and photo.size == self._size:

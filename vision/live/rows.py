@@ -19,7 +19,7 @@ _Chain = list[int]
 
 
 def rows_of(tracks: list[Track], rules: Rules) -> list[list[Track]]:
-    """Each in reading order, the oldest first."""
+    """The tracks in rows, each in reading order, the oldest row first."""
     if not tracks:
         return []
     builder = _RowBuilder(tracks, rules)
@@ -29,6 +29,8 @@ def rows_of(tracks: list[Track], rules: Rules) -> list[list[Track]]:
 
 
 class _RowBuilder:
+    """Chains, splits and joins rows of tracks, each given by its index."""
+
     def __init__(self, tracks: list[Track], rules: Rules) -> None:
         self._tracks, self._rules = tracks, rules
         self._tiles = [track.shown.tile for track in tracks]
@@ -57,7 +59,7 @@ class _RowBuilder:
         return [chain for i, chain in chains.items() if chain[0] == i]
 
     def _joined(self, one: _Chain, i: int, other: _Chain, j: int) -> _Chain | None:
-        """If those two tiles are at ends that face each other."""
+        """Two chains as one, if tiles `i` and `j` are at ends that face each other."""
         one, other = (one if one[-1] == i else one[::-1]), (other if other[0] == j else other[::-1])
         if one[-1] != i or other[0] != j:
             return None

@@ -29,7 +29,10 @@ _A_HAND_WAS_THERE = 0.2  # odds
 
 
 class Tabletop:
-    """`foreground` is the foreground of the last frame, and `first_read` when it was first read."""
+    """One camera's background, tiles, zones, pool and arms, kept up to date together.
+
+    `foreground` is that of the last frame, and `first_read` is when the table was first read.
+    """
 
     def __init__(self, first: Thumbnail, at: float, rules: Rules) -> None:
         self.background = Background(first, at)
@@ -82,7 +85,7 @@ class Tabletop:
         )
 
     def update(self, reading: FrameReading) -> None:
-        """Bring the tiles, the places and the background up to date with a reading."""
+        """Bring the tiles, the zones and the background up to date with a reading."""
         first = None if self.first_read else Moment(self._at)
         self.first_read = self.first_read or first
         evidence, foreground, lying = self._evidence(), self.foreground, self._tracker.lying
@@ -147,18 +150,18 @@ class Tabletop:
         self._recent = None
 
     def correct(self, number: int, tile: Tile) -> None:
-        """`number` counts through the table's tiles."""
+        """Say what a tile really is. `number` counts through the table's tiles."""
         for track in self.layout.tracks[number : number + 1]:
             track.correction = tile
         self._arrange()
 
     def mark_play_area(self, corners: Array | None) -> None:
-        """In shares of the picture's sides."""
+        """Set the play area's corners, in shares of the picture's sides, or None to learn it."""
         self.zones.marked = None if corners is None else corners * self.background.shape[::-1]
         self._arrange()
 
     def observations(self, *, settle: bool = False) -> tuple[list[Observation], list[Observation]]:
-        """Those that are now settled, which with `settle` is all of them, and the recent ones."""
+        """The observations now settled, which with `settle` is all, and the recent ones."""
         if self._recent and self._at - self._recent[1] < _RECOMPUTE_EVERY and not settle:
             return [], self._recent[0]
 

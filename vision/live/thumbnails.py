@@ -103,7 +103,7 @@ class Thumbnail:
         return cv2.goodFeaturesToTrack(self._unshaded, 60, 0.02, 10)
 
     def moved_back(self, shift: Array) -> "Thumbnail":
-        """As the camera would have seen it before it moved by `shift`."""
+        """This picture as the camera would have seen it before it moved by `shift`."""
         if shift is UNMOVED:
             return self
         size, back = self.grey.shape[::-1], cv2.WARP_INVERSE_MAP

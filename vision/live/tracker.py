@@ -11,7 +11,10 @@ _MOST_MISSES = 3
 
 
 class Tracker:
-    """`tracks` has the tiles that lie there now and those that went lately, the oldest first."""
+    """Follows each tile from one reading to the next.
+
+    `tracks` has the tiles that lie there now and those that went lately, the oldest first.
+    """
 
     def __init__(self) -> None:
         self.tracks: list[Track] = []
@@ -30,7 +33,10 @@ class Tracker:
         evidence: FrameEvidence,
         first: Moment | None,
     ) -> list[Track]:
-        """Gives the tracks that were found. `first` is the moment of a camera's first reading."""
+        """Match a reading to the tracks, and give those that were found.
+
+        `first` is the moment of a camera's first reading.
+        """
         followed = (self._follow(seen, evidence, first) for seen in read)
         found = [track for track in followed if track]
         for track in expected:
@@ -47,7 +53,10 @@ class Tracker:
     def _follow(
         self, seen: SeenTile, evidence: FrameEvidence, first: Moment | None
     ) -> Track | None:
-        """Where nothing has happened it is the same tile, and another reading is only a vote."""
+        """The track, old or new, of a tile that was read; None if it is not believed.
+
+        Where nothing has happened it is the same tile, and another reading is only a vote.
+        """
         old, changed = in_place_of(seen, self.lying), evidence.looks_changed(seen)
         if old:
             # A hand may have swapped it for one that looks much the same.
@@ -68,7 +77,10 @@ class Tracker:
         return track
 
     def _come_back(self, seen: SeenTile, earliest: float) -> Track | None:
-        """A tile that seemed to go, was seen nowhere else and is in its place again never went."""
+        """The ended track that this tile resumes, if any.
+
+        A tile that seemed to go, was seen nowhere else and is in its place again never went.
+        """
         track = in_place_of(seen, [t for t in self.tracks if t.went and t.seen.tile == seen.tile])
         if not track or not track.went or track.went.at < earliest:
             return None
@@ -78,7 +90,10 @@ class Tracker:
 
 
 def _miss(track: Track, found: Sequence[Track], evidence: FrameEvidence) -> None:
-    """A tile that is hidden, or that looks as it did, is as it was."""
+    """Note that a reading did not find a track, and end it if its tile has gone.
+
+    A tile that is hidden, or that looks as it did, is as it was.
+    """
     seen = track.seen
     if evidence.is_bare(seen) or any(track.distance_to(t.seen) < _OVERLAPS for t in found):
         track.end(evidence.moment_of(seen))

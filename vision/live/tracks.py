@@ -58,7 +58,7 @@ class Track:
         self.went = Moment(max(moment.at, self.came.at), moment.arms)
 
     def vote(self, seen: SeenTile) -> None:
-        """An unsure reading has little say beside a sure one."""
+        """Count one more reading of this tile. An unsure one has little say beside a sure one."""
         strength = seen.confidence**2
         self.votes = {tile: votes * _FORGETTING for tile, votes in self.votes.items()}
         for tile, chance in [(seen.tile, seen.confidence), *seen.alternatives]:
@@ -76,7 +76,10 @@ class Track:
         return known or dict(seen.alternatives).get(self.seen.tile, 0) > 0.05
 
     def distance_to(self, seen: SeenTile) -> float:
-        """In this tile's own width and height, so that a low view makes no difference."""
+        """How far away a tile was seen.
+
+        It is in this tile's own width and height, so that a low view makes no difference.
+        """
         (x, y), (a, c), _, (b, d) = self.seen.corners
         (a, b, c, d), step = (a - x, b - x, c - y, d - y), complex(*seen.centre) - self.centre
         along, down = d * step.real - b * step.imag, a * step.imag - c * step.real
@@ -89,5 +92,5 @@ def in_place_of(seen: SeenTile, tracks: Iterable[Track]) -> Track | None:
 
 
 def size_of(seen: SeenTile) -> float:
-    """About its width. It comes from its area, as a low view shortens one side or the other."""
+    """A tile's rough width, from its area, as a low view shortens one side or the other."""
     return float(np.sqrt(cv2.contourArea(np.array(seen.corners, np.float32)) / 1.25))

@@ -21,7 +21,7 @@ def _centres(tiles: Sequence[SeenTile]) -> dict[Tile, complex]:
 
 
 def turn_between(before: Sequence[SeenTile], after: Sequence[SeenTile], least: int) -> float | None:
-    """Hours, clockwise, if at least so many tiles have all turned together."""
+    """How far the picture turned, in hours clockwise, if `least` tiles or more turned together."""
     old, new = _centres(before), _centres(after)
     both = [tile for tile in old if tile in new]
     if len(both) < least:

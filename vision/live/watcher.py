@@ -34,7 +34,10 @@ _IN_ONE_SET, _IN_SEVERAL = 3, 6  # tiles; one set may have been turned by hand
 
 
 class Watcher:
-    """`scan` is the table as it last rested, and `version` counts the times its tiles changed."""
+    """Turns a camera's frames into scans of the table, and into reports for the referee.
+
+    `scan` is the table as it last rested, and `version` counts the times its tiles changed.
+    """
 
     def __init__(self, rules: Rules, profile: Profile | None = None) -> None:
         self.rules, self.profile = rules, profile
@@ -70,7 +73,10 @@ class Watcher:
         return (*[TOO_SLOW] * self._pace.is_slow, *tips)
 
     def use(self, rules: Rules, profile: Profile | None) -> None:
-        """Other inks may give other tiles, so everything is read afresh."""
+        """Change the rules and the profile.
+
+        Other inks may give other tiles, so everything is then read afresh.
+        """
         if (rules.box, profile) != (self.rules.box, self.profile):
             self.start_afresh()
         self.rules, self.profile = rules, profile
@@ -106,7 +112,7 @@ class Watcher:
             self._show(self.tabletop, self.scan)
 
     def mark_play_area(self, corners: Array | None) -> None:
-        """In shares of the picture's sides. With none, it is learnt."""
+        """Set the play area's corners, in shares of the picture's sides, or None to learn it."""
         self.marked = corners
         if tabletop := self.tabletop:
             tabletop.mark_play_area(corners)
@@ -114,9 +120,10 @@ class Watcher:
                 self._show(tabletop, self.scan)
 
     def see(self, picture: Picture, at: float, angle: int | None = None) -> CameraReport | None:
-        """`at` is in seconds, and must rise. `angle` is the phone's, in degrees, if it is one.
+        """Take one frame, and report what it shows.
 
-        There is no report while the table cannot be read.
+        `at` is in seconds, and must rise. `angle` is the phone's, in degrees, if it is one. There
+        is no report while the table cannot be read.
         """
         small = halve(picture) if max(picture.shape) > 2.5 * SIDE else picture
         thumbnail = Thumbnail.of(small)
@@ -188,7 +195,10 @@ class Watcher:
         return reading
 
     def _notice_a_turn(self, reading: FrameReading) -> None:
-        """The tiles know better than the phone, which may have been turned with its frames."""
+        """Work out how far the picture has turned since the camera was moved.
+
+        The tiles know better than the phone, which may have been turned with its frames.
+        """
         turn = turn_between(self._old_tiles, reading.table_tiles, _IN_ONE_SET)
         if turn is not None:
             self._turned = turn if abs(turn) > _A_TURN else 0

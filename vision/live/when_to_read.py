@@ -23,13 +23,16 @@ _MOST_REREADS = 4  # at tiles that stay doubtful
 
 @dataclass(frozen=True)
 class ReadRequest:
-    """A reading of this region, or with none of the whole picture."""
+    """A request to read this region, or with none the whole picture."""
 
     region: Rectangle | None = None
 
 
 class ReadingPlan:
-    """The readings of one tabletop. `waiting` is whether a change on it has yet to be read."""
+    """Decides when and where to read one tabletop.
+
+    `waiting` is whether a change on it has yet to be read.
+    """
 
     def __init__(self, tabletop: Tabletop, at: float) -> None:
         self._tabletop, self._began = tabletop, at
@@ -84,7 +87,10 @@ class ReadingPlan:
         return self._around(again, at)
 
     def _handled(self) -> Array:
-        """A hand may have swapped a tile for one that looks much the same."""
+        """Where tiles have been under a hand that has since left.
+
+        A hand may have swapped a tile for one that looks much the same.
+        """
         tabletop, foreground = self._tabletop, self._tabletop.foreground
         handled = tabletop.layout.mask & tabletop.arms.handled
         return np.asarray(
@@ -92,7 +98,7 @@ class ReadingPlan:
         )
 
     def _around(self, mask: Array, at: float) -> ReadRequest:
-        """In whole rows, since a row helps to settle its doubtful tiles."""
+        """A request to read around the mask, in whole rows, which help settle doubtful tiles."""
         tabletop = self._tabletop
         on_a_rack = np.count_nonzero(mask & tabletop.zones.racks) > tabletop.tile_width**2
         if at - self._whole_at > (_RECHECK if on_a_rack else _WHOLE_EVERY):

@@ -26,7 +26,10 @@ class Cropper:
         self.size = picture.shape[1], picture.shape[0]
 
     def crop(self, numeral: Array, across: Array, down: Array) -> Picture:
-        """`across` and `down` span the tile's whole width and height, in pixels."""
+        """An upright crop centred on a numeral.
+
+        `across` and `down` span the tile's whole width and height, in pixels.
+        """
         size, tile = (CROP_WIDTH, CROP_HEIGHT), (CROPPED_TILE_WIDTH, CROPPED_TILE_HEIGHT)
         return self._cut(numeral, across, down, tile, size, cv2.BORDER_REPLICATE)
 
@@ -59,7 +62,7 @@ class Cropper:
 
 
 def standardise(crops: Array) -> Array:
-    """N × H × W × 3 bytes to floats of the same shape, with the exposure divided out."""
+    """Turn N × H × W × 3 bytes into floats of the same shape, with the exposure divided out."""
     level = crops[:, 12:-12:2, 8:-8:2].mean(axis=(1, 2, 3), dtype=np.float32) + 4
     # Each channel lies apart in memory, as the networks want it.
     scaled = np.ascontiguousarray(crops.transpose(0, 3, 1, 2), np.float32)

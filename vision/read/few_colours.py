@@ -1,4 +1,4 @@
-"""A picture saved with 256 colours may have kept none for an ink, which then looks like another."""
+"""Allow for a picture saved with 256 colours, where an ink left with none looks like another."""
 
 from dataclasses import replace
 
@@ -35,7 +35,10 @@ def lost_inks(palette: Array, rules: Rules) -> str:
 
 
 def with_inks_doubted(tiles: list[TileReading], lost: str) -> list[TileReading]:
-    """A palette misleads about a whole run alike, so being a set cannot make its tiles sure."""
+    """The tiles with their inks less sure, and the `lost` inks likelier.
+
+    A palette misleads about a whole run alike, so being a set cannot make its tiles sure.
+    """
     best = np.max([tile.inks * (not tile.is_joker) for tile in tiles], axis=0)
     odds = np.where(np.isin(list(INKS), list(lost)) & (best < _FOUND_ANYWAY), _FOR_A_LOST_INK, 1)
 

@@ -50,7 +50,7 @@ class TileReading:
 
     @property
     def key(self) -> tuple[float, float]:
-        """Names this tile, whichever way it has been turned."""
+        """What identifies this tile, whichever way it is turned: where its numeral lies."""
         return self.detection.numeral[0], self.detection.numeral[1]
 
     @cached_property
@@ -88,7 +88,10 @@ class Reader:
     profile: Profile | None = None
 
     def read_any_way(self, detections: list[Detection], plane: Plane | None) -> list[TileReading]:
-        """Also try other poses where a strong detection is unclear: an outline is often hidden."""
+        """Read the detections, and try other poses where a strong one is unclear.
+
+        A tile's outline is often hidden.
+        """
         readings = self.read(detections)
         clear = numerals_of([r.detection for r in readings if r.is_clear])
         unclear = [

@@ -38,7 +38,7 @@ def as_number(text: str) -> int | None:
 
 
 def read_numbers(crops: Sequence[Picture]) -> list[int | None]:
-    """One call for all the crops. None where Tesseract reads nothing, or cannot run."""
+    """The number in each crop, in one call. None where Tesseract reads nothing, or cannot run."""
     if not crops or not is_installed():
         return [None] * len(crops)
     import pytesseract  # loads pandas, which most scans can do without
