@@ -28,6 +28,9 @@ def play(firefox: Marionette, url: str) -> None:
 
     firefox.navigate(f"{url}/game?then=/check")
     firefox.find_element(By.CSS_SELECTOR, "main:not([inert]) [data-rules=kids]").click()
+    wait_for("#answer", "Photo of the table")
+    firefox.navigate(f"{url}/start")
+    firefox.find_element(By.CSS_SELECTOR, "main:not([inert]) #start .primary").click()
     wait_for("#whose-turn", "Player 1")
     firefox.find_element(By.XPATH, "//button[normalize-space()='I drew']").click()
     wait_for("#whose-turn", "Player 2")

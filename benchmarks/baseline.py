@@ -22,7 +22,7 @@ from rummyscan.vision.input.photos import Photo, open_photo
 from rummyscan.vision.layout import beliefs, rows
 from rummyscan.vision.read import tesseract
 from rummyscan.vision.read.inks import measure_colours
-from rummyscan.vision.read.reader import Sighting
+from rummyscan.vision.read.reader import TileReading
 from rummyscan.vision.scanner import scan_photo, shipped
 from training.render import tables
 from training.render.dice import Dice
@@ -44,8 +44,8 @@ def one_call(crop: Picture) -> int | None:
     return tesseract.as_number(pytesseract.image_to_string(page, config=tesseract.OPTIONS))
 
 
-def upright_tiles(photo: Photo) -> Iterator[Sighting]:
-    for chain in rows.chains(shipped().sight(photo).tiles):
+def upright_tiles(photo: Photo) -> Iterator[TileReading]:
+    for chain in rows.chains(shipped().raw_scan(photo).tiles):
         yield from rows.right_way_up(rows.in_reading_order(chain))
 
 
@@ -55,10 +55,10 @@ def accuracy(photos: Path) -> None:
         for name, truth in json.loads(labels.read_text()).items():
             photo = open_photo(labels.with_name(name))
             scale = photo.size[0] / photo.picture.shape[1]
-            sightings, scanned = list(upright_tiles(photo)), scan_photo(photo, Rules()).tiles
+            readings, scanned = list(upright_tiles(photo)), scan_photo(photo, Rules()).tiles
             numbered = [tile for tile in truth["tiles"] if tile["tile"] not in "J?"]
             crops = [
-                min(sightings, key=lambda s: math.dist(s.find.centre * scale, tile["at"])).crop
+                min(readings, key=lambda s: math.dist(s.detection.centre * scale, tile["at"])).crop
                 for tile in numbered
             ]
             for tile, crop, number in zip(
@@ -85,7 +85,7 @@ def fastest(action: Callable[[], object], repeats: int) -> float:
 def speed() -> None:
     table = tables.random_sets(Dice(3), Rules(jokers=0), 39)
     photo = Photo.of(tables.table_photo(table, camera=Camera((1280, 720), 46, 80)).picture)
-    crops = [sighting.crop for sighting in upright_tiles(photo)]
+    crops = [reading.crop for reading in upright_tiles(photo)]
     ours = fastest(lambda: scan_photo(photo, Rules()), 9)
     each = fastest(lambda: [(one_call(crop), ink_by_hue(crop)) for crop in crops], 2)
     batched = fastest(lambda: (tesseract.read_numbers(crops), list(map(ink_by_hue, crops))), 3)
@@ -105,17 +105,19 @@ def second_opinion(count: int) -> None:
         chains = list(
             map(
                 rows.in_reading_order,
-                rows.chains(shipped().sight(Photo.of(scene.picture)).tiles),
+                rows.chains(shipped().raw_scan(Photo.of(scene.picture)).tiles),
             )
         )
         unsure = beliefs.unsure_numbers(chains)
         numbers = tesseract.read_numbers(
             [s.turned().crop if flip else s.crop for s, flip in unsure]
         )
-        for (sighting, flip), number in zip(unsure, numbers, strict=True):
-            label = min(scene.labels, key=lambda tile: math.dist(tile.centre, sighting.find.centre))
-            if math.dist(label.centre, sighting.find.centre) < sighting.find.width / 2:
-                likeliest = np.argsort(-sighting.faces[int(flip)])[:2]
+        for (reading, flip), number in zip(unsure, numbers, strict=True):
+            label = min(
+                scene.labels, key=lambda tile: math.dist(tile.centre, reading.detection.centre)
+            )
+            if math.dist(label.centre, reading.detection.centre) < reading.detection.width / 2:
+                likeliest = np.argsort(-reading.faces[int(flip)])[:2]
                 right = str(number) == label.tile[1:]
                 counts["unsure"] += 1
                 counts["backs the right one" if right else "backs a wrong one"] += (

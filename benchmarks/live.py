@@ -74,7 +74,7 @@ def film_live(server: Server, frames: list[bytes]) -> None:
 def delay(server: Server) -> None:
     def shown_at(table: str) -> float:
         screen = ask(server, "/page/round")
-        while parse_table(screen["lying"]).tiles != parse_table(table).tiles:
+        while parse_table(screen["seen_table"]).tiles != parse_table(table).tiles:
             screen = ask(server, f"/page/round?since={screen['version']}")
         return time.perf_counter()
 

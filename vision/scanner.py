@@ -163,8 +163,6 @@ class Scanner:
             )
         return raw_scan
 
-    sight = raw_scan  # as benchmarks/baseline.py calls it
-
     def _scan_view(
         self, view: View, profile: Profile | None, plane: Plane | None, region: Rectangle | None
     ) -> RawScan:

@@ -12,28 +12,28 @@ from werkzeug.routing import IntegerConverter, Map
 
 from rummyscan.solver.game import explain
 from rummyscan.solver.game.tiles import Ink
+from rummyscan.solver.play.refusals import ConflictError, GoneError
 from rummyscan.solver.text import words
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import LANGUAGES, Text, say
 from rummyscan.webui import guard
-from rummyscan.webui.evening import scorekeeper
-from rummyscan.webui.evening.holder import GameHost
-from rummyscan.webui.evening.screens import rule_facts
+from rummyscan.webui.host import GameHost
 from rummyscan.webui.household import Household, household
 from rummyscan.webui.phones import Listen, Phones, phones
-from rummyscan.webui.storage.games import ConflictError, GoneError
+from rummyscan.webui.screens.round import rule_facts
 from rummyscan.webui.storage.store import StorageError, Store
 from rummyscan.webui.views import (
     advice,
     answers,
     calibration,
     frames,
+    legacy,
     player,
+    quick,
     review,
     scans,
     scores,
     settings,
-    shared,
     table,
     tally,
 )
@@ -54,7 +54,8 @@ _VIEWS = [
     frames,
     scores,
     settings,
-    shared,
+    legacy,
+    quick,
     table,
     tally,
 ]
@@ -73,8 +74,7 @@ def create_app(data_folder: Path, listen: Listen = lambda on: []) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.extensions["household"] = home = Household(Store(data_folder))
-    app.extensions["evening"] = host = GameHost(home)
-    scorekeeper.start(host)
+    app.extensions["host"] = host = GameHost(home)
     app.extensions["phones"] = house_phones = Phones(home, listen)
     house_phones.on_change = host.announce
     app.url_map.converters["id"] = _RowId

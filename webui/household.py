@@ -1,78 +1,93 @@
 """The settings that every browser in the house shares."""
 
+import sqlite3
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Any
 
 from flask import current_app
 
+from rummyscan.calibration import profile_file
 from rummyscan.solver.game.rules import Rules, preset
 from rummyscan.solver.text.words import Text
 from rummyscan.vision.profile import Profile
 from rummyscan.webui.profiles import Profiles
+from rummyscan.webui.storage import settings
+from rummyscan.webui.storage.settings import Settings
 from rummyscan.webui.storage.store import StorageError, Store
-from rummyscan.webui.storage.together import together
 
 
 class Household:
-    """Settings are written through to the store. If it fails, play goes on, with a warning."""
+    """The `settings`, which are written through to the store, and the rules that they choose."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.warning: Text | None = None
+        self.warning: Text | None = None  # why the store cannot be used
+        self.settings = Settings()
+        self.profiles = Profiles(None)
         self._lock = threading.RLock()
         try:
-            self._settings = store.settings()
+            with store.transaction() as database:
+                self.adopt(settings.load(database))
         except StorageError as error:
-            self._settings, self.warning = {}, error.text
-        self.profiles = Profiles(self.recall("profile"), self.remember)
+            self.warning = error.text
 
-    def recall(self, name: str) -> Any:
-        return self._settings.get(name)
-
-    def remember(self, name: str, value: object) -> None:
+    def adopt(self, changes: Settings) -> None:
+        """Change settings in memory only."""
         with self._lock:
-            self._settings[name] = value
-            try:
-                self.store.remember(name, value)
-                self.warning = None
-            except StorageError as error:
-                self.warning = error.text
+            self.settings = self.settings | changes
+            if "profile" in changes:
+                stored = changes["profile"]
+                self.profiles = Profiles(profile_file.from_dict(stored) if stored else None)
 
-    def remember_or_refuse(self, **settings: object) -> None:
-        """For changes that a restart must not undo. Raises StorageError, and then changes none."""
+    @contextmanager
+    def saving(self, changes: Settings, *, thoroughly: bool = True) -> Iterator[sqlite3.Connection]:
+        """One transaction for these changes and whatever else is written. It may be refused."""
         with self._lock:
-            with together(self.store) as store:
-                for name, value in settings.items():
-                    store.remember(name, value)
-            self._settings |= settings
+            with self.store.transaction(write=True, thoroughly=thoroughly) as database:
+                settings.save(database, changes)
+                yield database
+            self.adopt(changes)
+            self.warning = None
+
+    def save_or_refuse(self, changes: Settings) -> None:
+        """Save changes that a restart must not undo. On a `StorageError`, nothing changes."""
+        with self.saving(changes):
+            pass
+
+    def save(self, changes: Settings) -> None:
+        """Save changes if the store allows. If it does not, they hold for now, with a warning."""
+        try:
+            self.save_or_refuse(changes)
+        except StorageError as error:
+            self.adopt(changes)
+            self.warning = error.text
 
     @property
     def has_chosen(self) -> bool:
-        return "rules" in self._settings
+        return "rules" in self.settings
 
     @property
     def rules(self) -> Rules:
-        return self.for_this_box(Rules(**self._settings.get("rules", {})))
+        return self.for_this_box(Rules(**self.settings.get("rules", {})))
 
     def for_this_box(self, rules: Rules) -> Rules:
         return profile.fit(rules) if (profile := self.profiles.for_game(rules)) else rules
 
     def rules_of(self, name: str) -> Rules:
         """That game, with the house rules that it was last played by."""
-        usual, last = preset(name), self._settings.get("rules", {})
-        kept = last if last.get("name") == usual.name else self._house_rules.get(usual.name)
+        usual, last = preset(name), self.settings.get("rules", {})
+        others = self.settings.get("house_rules", {})
+        kept = last if last.get("name") == usual.name else others.get(usual.name)
         return Rules(**kept) if kept else usual
 
-    @property
-    def _house_rules(self) -> dict[str, dict[str, Any]]:
-        return dict(self._settings.get("house_rules", {}))
-
-    def choose(self, rules: Rules) -> None:
-        with self._lock:
-            if (last := self._settings.get("rules")) and last["name"] != rules.name:
-                self.remember("house_rules", self._house_rules | {last["name"]: last})
-            self.remember("rules", asdict(rules))
+    def choosing(self, rules: Rules) -> Settings:
+        """The changes that make these the chosen rules."""
+        changes = Settings(rules=asdict(rules))
+        if (last := self.settings.get("rules")) and last["name"] != rules.name:
+            changes["house_rules"] = self.settings.get("house_rules", {}) | {last["name"]: last}
+        return changes
 
     @property
     def profile(self) -> Profile | None:

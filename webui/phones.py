@@ -5,9 +5,11 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
 from flask import current_app
+
+from rummyscan.webui.household import Household
 
 MOST_JOINED = 50
 _AN_EVENING = 6 * 3600  # seconds
@@ -23,14 +25,6 @@ class Address(NamedTuple):
 
 # Starts or stops listening for phones, and gives the addresses, the likeliest first.
 Listen = Callable[[bool], list[Address]]
-
-
-class Memory(Protocol):
-    """Settings that outlive the server."""
-
-    def recall(self, name: str) -> Any: ...
-    def remember(self, name: str, value: object) -> None: ...
-    def remember_or_refuse(self, **settings: object) -> None: ...
 
 
 class Device(NamedTuple):
@@ -49,8 +43,10 @@ def new_token() -> str:
 
 
 class Phones:
-    def __init__(self, memory: Memory, listen: Listen) -> None:
-        self._memory, self._listen = memory, listen
+    """The switch that lets phones call, the secrets that they need, and those that have joined."""
+
+    def __init__(self, home: Household, listen: Listen) -> None:
+        self._home, self._listen = home, listen
         self._lock = threading.RLock()
         self.on = False
         self.resumed = False  # on only because they were when the server stopped
@@ -70,36 +66,40 @@ class Phones:
         self.on_change()
 
     def follow_network(self) -> None:
-        """The laptop may have joined another Wi-Fi since phones were switched on."""
+        """Listen on the network that the laptop is on now, which may be another Wi-Fi."""
         with self._lock:
             if self.on:
                 self.addresses = self._listen(True)
 
-    def keep_for_the_evening(self) -> None:
-        """Let the next start find the switch as it is now."""
-        hosts = [address.host for address in self.addresses]
-        self._memory.remember("phones", {"hosts": hosts, "until": time.time() + _AN_EVENING})
+    def switch_for_the_evening(self, on: bool) -> None:
+        """Switch so that a restart changes nothing. Off is refused if it cannot be stored."""
+        until = time.time() + _AN_EVENING
+        if not on:
+            self._home.save_or_refuse({"phones": {"hosts": [], "until": until}})
+        self.switch(on)
+        if on:
+            self._home.save({"phones": {"hosts": [a.host for a in self.addresses], "until": until}})
 
     def resume(self, hosts: Callable[[], list[str]]) -> None:
         """Carry on after a restart, but not on another day or another network."""
-        kept = self._memory.recall("phones")
+        kept = self._home.settings.get("phones")
         if kept and time.time() < kept["until"] and set(hosts()) & set(kept["hosts"]):
             self.switch(True)
             self.resumed = True
 
-    def _kept_token(self, name: str) -> str:
-        with self._lock:
-            if not self._memory.recall(name):
-                self._memory.remember(name, new_token())
-            return str(self._memory.recall(name))
-
     @property
     def secret(self) -> str:
-        return self._kept_token("secret")
+        with self._lock:
+            if "secret" not in self._home.settings:
+                self._home.save({"secret": new_token()})
+            return self._home.settings["secret"]
 
     @property
     def camera_key(self) -> str:
-        return self._kept_token("camera_key")
+        with self._lock:
+            if "camera_key" not in self._home.settings:
+                self._home.save({"camera_key": new_token()})
+            return self._home.settings["camera_key"]
 
     @property
     def join_links(self) -> list[str]:
@@ -116,7 +116,7 @@ class Phones:
     @property
     def joined(self) -> list[Device]:
         """In the order that they joined."""
-        return [Device(*seat) for seat in (self._memory.recall("seats") or {}).items()]
+        return [Device(*seat) for seat in self._home.settings.get("seats", {}).items()]
 
     @property
     def names(self) -> list[str]:
@@ -127,22 +127,25 @@ class Phones:
 
     def join(self, token: str, name: str) -> None:
         with self._lock:
-            seats = dict(self.joined) | {token: name}
-            self._memory.remember("seats", dict([*seats.items()][-MOST_JOINED:]))
+            seats = self._home.settings.get("seats", {}) | {token: name}
+            self._home.save({"seats": dict([*seats.items()][-MOST_JOINED:])})
         self.on_change()
 
     def remove(self, device_id: str) -> None:
-        """That phone knows the secret, so it changes. The others stay in by their own tokens."""
+        """Shut one phone out, and change the secret. The others stay in by their own tokens."""
         with self._lock:
-            others = [phone for phone in self.joined if phone.id != device_id]
-            if len(others) < len(self.joined):
-                self._memory.remember_or_refuse(secret=new_token(), seats=dict(others))
+            seats = self._home.settings.get("seats", {})
+            seats = {token: name for token, name in seats.items() if Device(token).id != device_id}
+            if len(seats) < len(self.joined):
+                self._home.save_or_refuse({"secret": new_token(), "seats": seats})
         self.on_change()
 
     def change_secret(self) -> None:
         """Shut out every phone, the camera too, until it scans the new code."""
         with self._lock:
-            self._memory.remember_or_refuse(secret=new_token(), camera_key=new_token(), seats={})
+            self._home.save_or_refuse(
+                {"secret": new_token(), "camera_key": new_token(), "seats": {}}
+            )
         self.on_change()
 
 

@@ -1,6 +1,7 @@
 """Read a request's JSON into a described shape."""
 
-from typing import Annotated, TypeVar
+from types import UnionType
+from typing import Annotated, Any, TypeVar, overload
 
 import msgspec
 from flask import request
@@ -9,12 +10,16 @@ from rummyscan.solver.text.errors import InputError, quoted
 from rummyscan.solver.text.words import say
 
 LARGEST_JSON = 256 * 1024
-Shape = TypeVar("Shape", bound=msgspec.Struct)
+Shape = TypeVar("Shape")
 # Names one attempt, so that sending it twice does it once.
 Key = Annotated[str, msgspec.Meta(pattern=r"\A[ -~]{1,64}\Z")]
 
 
-def read(shape: type[Shape]) -> Shape:
+@overload
+def read(shape: type[Shape]) -> Shape: ...
+@overload
+def read(shape: UnionType) -> Any: ...
+def read(shape: Any) -> Any:
     request.max_content_length = LARGEST_JSON
     try:
         return msgspec.json.decode(request.get_data(), type=shape)

@@ -3,12 +3,12 @@
 import csv
 import io
 
+from rummyscan.solver.play.game import Game
 from rummyscan.solver.text.words import say
-from rummyscan.webui.storage.games import Game
 
 
 def _as_text(name: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
+    """A name that stays text: a leading apostrophe keeps it from being run as a formula."""
     return f"'{name}" if name.lstrip()[:1] in "=+-@＝＋－＠" else name
 
 
@@ -19,6 +19,6 @@ def as_csv(game: Game, language: str) -> bytes:
     separator = "," if language == "en" else ";"
     sheet = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
     sheet.writerow([str(say("Round")), *map(_as_text, game.players)])
-    sheet.writerows([str(label), *line.scores] for label, line in game.labelled_rounds)
+    sheet.writerows([str(label), *line.scores] for label, line in game.labelled_lines)
     sheet.writerow([str(say("Total")), *game.totals])
     return file.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents

@@ -17,6 +17,7 @@ class Played(_Event, frozen=True, tag="played"):
 
     seat: int
     table: str
+    ask_if_out: bool = False  # a count of zero raises a question, and names no winner
 
 
 class Drew(_Event, frozen=True, tag="drew"):
@@ -24,6 +25,7 @@ class Drew(_Event, frozen=True, tag="drew"):
 
     seat: int
     took_discard: bool = False  # in gin
+    assumed: bool = False  # nobody announced the turn, so tiles may have been laid in it
 
 
 class Mistake(_Event, frozen=True, tag="mistake"):
@@ -34,7 +36,10 @@ class Mistake(_Event, frozen=True, tag="mistake"):
 
 
 class RanOutOfTime(_Event, frozen=True, tag="late"):
+    """The turn passed with nothing laid, after its deadline."""
+
     seat: int
+    assumed: bool = False
 
 
 class Corrected(_Event, frozen=True, tag="corrected"):
@@ -47,17 +52,44 @@ class Corrected(_Event, frozen=True, tag="corrected"):
     exact: bool | None = None  # False when draws go unseen, so that a count may be wrong
 
 
+class CountsGiven(_Event, frozen=True, tag="counts"):
+    """The players count some seats' tiles. None is unknown, and 0 asks whether that seat is out."""
+
+    counts: dict[int, int | None]
+
+
+class NotOut(_Event, frozen=True, tag="not-out"):
+    """The player who was asked about still holds tiles, so their count is wrong."""
+
+
 class Ended(_Event, frozen=True, tag="ended"):
     """The players say that the round is over, with somebody out or not."""
 
     out: int | None = None
 
 
+Closing = Played | Drew | Mistake | RanOutOfTime
+# An entry of the list of turns: a turn, or a correction that was made between two.
+Undoable = Closing | Corrected | CountsGiven | NotOut | Ended
+
+
+class Repaired(_Event, frozen=True, tag="repaired"):
+    """An edit of the list of turns, after which the round is replayed.
+
+    Each key is a position in `RoundState.log`, whose entry gives way to these. The position
+    just past its end adds entries.
+    """
+
+    changes: dict[int, tuple[Undoable, ...]]
+
+
 class Undone(_Event, frozen=True, tag="undone"):
-    """Takes back the last of the events above."""
+    """Takes back the last entry, or the last repair."""
 
 
 class RackSeen(_Event, frozen=True, tag="rack"):
+    """A player shows their whole rack."""
+
     seat: int
     tiles: str | None  # None forgets the rack
 
@@ -94,15 +126,26 @@ class Trusted(_Event, frozen=True, tag="trusted"):
 
 
 class RulesChanged(_Event, frozen=True, tag="rules"):
+    """New house rules, which apply from now on."""
+
     rules: dict[str, Any]
 
 
 class Clock(_Event, frozen=True, tag="clock"):
+    """The turn's clock is worked."""
+
     action: Literal["start", "pause", "restart"]
 
 
-Closing = Played | Drew | Mistake | RanOutOfTime
-Undoable = Closing | Corrected | Ended
 Event = (
-    Undoable | Undone | RackSeen | RackChanged | Counted | Declared | Trusted | RulesChanged | Clock
+    Undoable
+    | Repaired
+    | Undone
+    | RackSeen
+    | RackChanged
+    | Counted
+    | Declared
+    | Trusted
+    | RulesChanged
+    | Clock
 )

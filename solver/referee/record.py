@@ -53,7 +53,7 @@ _NO_RECORD = say("This is not the record of a round; choose a file that Review s
 
 @dataclass(frozen=True)
 class Record:
-    """A turn has a `rack` only where it is known exactly, and may be shown."""
+    """The turns of a round. One has a `rack` only where that is known, and may be shown."""
 
     rules: Rules
     players: tuple[str, ...]
@@ -64,14 +64,14 @@ class Record:
         turns: list[Turn] = []
         state = round_.state
         while state.earlier:
-            turns[:0] = (
+            turns += (
                 replace(
                     turn, rack=_playable(turn, state.earlier) if turn.seat in racks_of else None
                 )
-                for turn in state.turns[len(state.earlier.turns) :]
+                for turn in reversed(state.turns[len(state.earlier.turns) :])
             )
             state = state.earlier
-        return cls(round_.rules, round_.players, tuple(turns))
+        return cls(round_.rules, round_.players, tuple(reversed(turns)))
 
     def __str__(self) -> str:
         return "\n".join(self._lines()) + "\n"
@@ -101,7 +101,7 @@ class Record:
 
 
 def _playable(turn: Turn, before: RoundState) -> Row | None:
-    """Not a tile that was only drawn in this turn, nor a rack with a tile that has gone back."""
+    """The tiles that could have been laid in a turn, or None if the rack was out of date."""
     seat, waits = before.seats[turn.seat], before.rules.turn_start == "play"
     if turn.rack is None or seat.to_give > 0:
         return None

@@ -1,6 +1,5 @@
 """A round: its rules, its players and its events. Everything else comes from replaying them."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -8,11 +7,11 @@ from functools import reduce
 from rummyscan.solver.game.notation import parse_table, parse_tiles
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.scoring import LARGEST_TOTAL
-from rummyscan.solver.game.sets import is_set, split_into_sets
+from rummyscan.solver.game.sets import split_into_sets
 from rummyscan.solver.game.tiles import Table, without
 from rummyscan.solver.referee import events as ev
 from rummyscan.solver.referee.doubts import Doubt
-from rummyscan.solver.referee.round_state import RoundState, after, dealt, skipped_to
+from rummyscan.solver.referee.round_state import RoundState, after, dealt
 from rummyscan.solver.referee.verdicts import Attempt, Verdict, judge
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import say
@@ -28,7 +27,7 @@ class TooManyTilesError(InputError):
 
 @dataclass(frozen=True)
 class Round:
-    """A value: each method that changes the round gives a new one."""
+    """One round, from the deal on. It is a value, so each method that changes it gives another."""
 
     start: RoundState
     players: tuple[str, ...]
@@ -44,22 +43,20 @@ class Round:
         return cls(start, tuple(players), (), start, 0)
 
     def replay(self, events: Iterable[ev.Event]) -> "Round":
-        """With events that were accepted before, so they are not judged again."""
-        return reduce(Round._with, events, self)
+        """The round with more events, which were accepted before and are not judged again."""
+        new = tuple(events)
+        revisions = sum(isinstance(each, ev.Undoable | ev.Repaired | ev.Undone) for each in new)
+        state, revision = reduce(after, new, self.state), self.revision + revisions
+        return replace(self, events=self.events + new, state=state, revision=revision)
 
     def after_events(self, count: int) -> "Round":
-        """As it stood after only so many of its events."""
+        """The round as it stood after only so many of its events."""
         return Round(self.start, self.players, (), self.start, 0).replay(self.events[:count])
 
     def push(self, event: ev.Event) -> "Round":
-        """Refuses an event that cannot happen now. Legality is the business of `done`."""
+        """The round with one more event. An impossible one is refused; `done` judges tables."""
         self._refuse_impossible(event)
-        return self._with(event)
-
-    def _with(self, event: ev.Event) -> "Round":
-        revision = self.revision + isinstance(event, ev.Undoable | ev.Undone)
-        events = (*self.events, event)
-        return replace(self, events=events, state=after(self.state, event), revision=revision)
+        return self.replay([event])
 
     @property
     def rules(self) -> Rules:
@@ -79,7 +76,13 @@ class Round:
         return Attempt(self.state.table, table, None, self.rules, not opened)
 
     def done(
-        self, table: Table, at: float, *, seat: int | None = None, doubts: Sequence[Doubt] = ()
+        self,
+        table: Table,
+        at: float,
+        *,
+        seat: int | None = None,
+        doubts: Sequence[Doubt] = (),
+        ask_if_out: bool = False,
     ) -> tuple["Round", Verdict]:
         """Close a turn on the table as it lies. If the player may try again, nothing changes."""
         seat = self.check_seat(seat)
@@ -88,7 +91,7 @@ class Round:
         self._refuse_more_than_held(table, seat)
         verdict = judge(attempt, doubts, mend=False)
         if verdict.legal:
-            return self.push(ev.Played(seat, str(table), at=at)), verdict
+            return self.push(ev.Played(seat, str(table), ask_if_out, at=at)), verdict
         if verdict.penalty:
             return self.push(ev.Mistake(seat, str(table), at=at)), verdict
         if is_untouched(verdict) and seat == self.state.current and self.is_late(at):
@@ -103,7 +106,7 @@ class Round:
         return self.push(ev.Drew(seat, took_discard, at=at))
 
     def passed_to(self, seat: int, at: float) -> "Round":
-        """It is really this seat's turn, so those before it drew without saying so."""
+        """Make it this seat's turn. Those before it drew without saying so."""
         if self.check_seat(seat) == self.state.current:
             return self
         return self.push(ev.Drew((seat - 1) % len(self.players), at=at))
@@ -111,13 +114,8 @@ class Round:
     def undo(self, at: float) -> "Round":
         return self.push(ev.Undone(at=at))
 
-    def joined_at(self, table: Table, at: float, current: int | None = None) -> "Round":
-        """Take up a round in its middle. Nobody may be blamed for an opening that went unseen."""
-        opened = (True,) * len(self.players)
-        return self.push(ev.Corrected(str(table), current, opened, at=at))
-
     def could_lead_to(self, table: Table) -> bool:
-        """False for tiles that are plainly not this table some turns on: a rack, for one."""
+        """Whether these tiles could be this table some turns on. A rack could not."""
         known = self.state.table.tiles
         if (known - table.tiles).total() > max(_MISREAD, known.total() // 4):
             return False
@@ -126,19 +124,6 @@ class Round:
             return False
         strays = sum(len(row) for row in table if not split_into_sets(row, self.rules))
         return bool(known) or strays <= max(_HALF_MADE, table.tiles.total() // 2)
-
-    def may_be_a_retry(self, table: Table) -> bool:
-        """Whether the last turn was a mistake, and its tiles seem to be lying here still."""
-        last = self.state.turns[-1] if self.state.turns else None
-        if not last or last.kind != "mistake" or not self.state.earlier:
-            return False
-        if len(self.state.earlier.turns) == len(self.state.turns):  # corrected since
-            return False
-        laid, new = last.table.tiles - last.before.tiles, table.tiles - self.state.table.tiles
-        rows = (Counter(last.table) & Counter(table)) - Counter(self.state.table)
-        # A sound row of the table's own tiles is one that anybody may make.
-        left = (laid.keys() & set(row) or not is_set(row, self.rules) for row in rows)
-        return bool(laid and laid <= new) or any(left)
 
     def check_seat(self, seat: int | None) -> int:
         """That seat, or else the one whose turn it is."""
@@ -151,11 +136,8 @@ class Round:
             raise InputError(say("This round is over; start the next one, or undo its last turn."))
 
     def _refuse_more_than_held(self, table: Table, seat: int) -> None:
-        state = skipped_to(self.state, seat)
-        drawn, given = state.opening_draw(seat)
-        held = state.seats[seat].tiles + drawn - (0 if self.rules.is_gin else given)
-        new = table.tiles.total() - state.table.tiles.total()
-        if state.exact and new > held:
+        held, new = self.state.may_lay(seat), table.tiles.total() - self.state.table.tiles.total()
+        if self.state.exact and new > held:
             raise TooManyTilesError(
                 say(
                     "That table has {new} new tiles, and {name} held only {held}; "
@@ -177,15 +159,18 @@ class Round:
             )
         for name in ("seat", "current", "out"):
             self.check_seat(getattr(event, name, None))
-        if isinstance(event, ev.Undoable):
+        if isinstance(event, ev.Undoable | ev.Repaired):
             self._refuse_if_over()
         match event:
-            case ev.Undone() if not self.state.earlier:
+            case ev.Undone() if not self.state.can_undo:
                 raise InputError(say("Nothing has happened yet, so there is nothing to undo."))
             case ev.Played():
                 self._refuse_more_than_held(parse_table(event.table), event.seat)
             case ev.Corrected():
                 self._refuse_wrong_correction(event)
+            case ev.CountsGiven():
+                given = {self.check_seat(seat): tiles or 0 for seat, tiles in event.counts.items()}
+                self._refuse_too_many([*given.values()], self.state.table)
             case ev.RackSeen():
                 self.rules.check_box(parse_tiles(event.tiles or ""))
             case ev.RackChanged():
@@ -203,13 +188,16 @@ class Round:
         self.rules.check_box(table.tiles.elements())
         if any(v is not None and len(v) != len(self.players) for v in (event.opened, event.tiles)):
             raise InputError(say("There is no such seat in this round; reload the page."))
+        self._refuse_too_many(event.tiles or (), table)
+
+    def _refuse_too_many(self, counts: Sequence[int], table: Table) -> None:
         room = self.rules.box.total() - table.tiles.total()
-        if event.tiles and (min(event.tiles) < 0 or sum(event.tiles) > room):
+        if counts and (min(counts) < 0 or sum(counts) > room):
             raise InputError(
                 say("The racks can hold {most} tiles between them; count again.", most=room)
             )
 
 
 def is_untouched(verdict: Verdict) -> bool:
-    """Not a mistake: the player is asked whether they drew."""
+    """Whether the only fault is that nothing was laid. That is no mistake."""
     return [fault.code for fault in verdict.faults] == ["nothing-played"]

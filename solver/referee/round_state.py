@@ -2,13 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from functools import reduce
+from typing import Literal, NamedTuple
+
+from msgspec import structs
 
 from rummyscan.solver.game.notation import parse_table, parse_tiles
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.sets import joker_faces, readings
 from rummyscan.solver.game.tiles import JOKER, Row, Table, in_order, without
 from rummyscan.solver.referee import events as ev
+from rummyscan.solver.referee.chain import Chain
 from rummyscan.solver.referee.seats import Seat
 
 _AMPLE = 10  # tiles: enough for any penalty
@@ -27,15 +31,25 @@ class Turn:
     penalty: int
     opening: bool
     rack: Row | None
+    assumed: bool = False  # nobody announced it
+
+
+class _LastRepair(NamedTuple):
+    """What it takes to undo a repair: the state before it, and the length of the log after it."""
+
+    before: "RoundState"
+    logged: int
 
 
 @dataclass(frozen=True)
 class RoundState:
+    """Whose turn it is, the last legal table, and what is known of each seat."""
+
     rules: Rules
     seats: tuple[Seat, ...]
     current: int
     table: Table = field(default_factory=Table)  # the last legal one
-    turns: tuple[Turn, ...] = ()
+    turns: Chain[Turn] = field(default_factory=Chain)
     discards: int = 0  # in gin: the one on offer, and those that have left the game
     passed: frozenset[int] = frozenset()
     out: int | None = None
@@ -43,12 +57,26 @@ class RoundState:
     over: bool = False
     exact: bool = True  # every count is right
     sure: frozenset[int] = frozenset()  # or else, the seats whose counts still are
+    unknown: frozenset[int] = frozenset()  # the seats whose counts are not even near
     followed: bool = True  # every play was seen, so melded points are known
     declared: ev.Declared = field(default_factory=ev.Declared)
     timed: bool = False
     deadline: float | None = None
     paused: float | None = None  # the seconds that were left
-    earlier: "RoundState | None" = field(default=None, compare=False, repr=False)  # for an undo
+    # The events that lead here from the deal, with every repair worked in.
+    log: Chain[ev.Event] = field(default_factory=Chain, compare=False, repr=False)
+    # The state before the last entry, whose position in the log is the length of that one's.
+    earlier: "RoundState | None" = field(default=None, compare=False, repr=False)
+    repair: _LastRepair | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.earlier or self.repair)
+
+    @property
+    def turn_just_closed(self) -> Turn | None:
+        """The last turn, unless something has been corrected since."""
+        return self.turns[-1] if self.earlier and self.earlier.turns is not self.turns else None
 
     @property
     def pool(self) -> int:
@@ -58,6 +86,22 @@ class RoundState:
 
     def is_sure_of(self, seat: int) -> bool:
         return self.exact or seat in self.sure
+
+    @property
+    def sure_seats(self) -> frozenset[int]:
+        return frozenset(filter(self.is_sure_of, range(len(self.seats))))
+
+    def trusting(self, seats: frozenset[int]) -> "RoundState":
+        """With only these seats' counts taken to be right."""
+        exact = len(seats) == len(self.seats)
+        sure = frozenset() if exact else seats
+        return replace(self, exact=exact, sure=sure, unknown=self.unknown - seats)
+
+    def may_lay(self, seat: int) -> int:
+        """How many tiles that seat could lay in its next turn, by its count."""
+        state = skipped_to(self, seat)
+        drawn, given = state.opening_draw(seat)
+        return state.seats[seat].tiles + drawn - (0 if self.rules.is_gin else given)
 
     def with_seat(self, number: int, seat: Seat) -> "RoundState":
         return replace(self, seats=(*self.seats[:number], seat, *self.seats[number + 1 :]))
@@ -84,15 +128,44 @@ def dealt(rules: Rules, players: int, starter: int, timed: bool) -> RoundState:
 
 
 def after(state: RoundState, event: ev.Event) -> RoundState:
+    """The state that an event leads to. The event is not judged."""
+    if isinstance(event, ev.Repaired):
+        return _new_turn(_repaired(state, event), event.at)
+    if isinstance(event, ev.Undone) and state.repair:
+        since = state.log[state.repair.logged :]
+        return _new_turn(reduce(after, since, state.repair.before), event.at)
+    later, log = _changed(state, event), state.log.plus(event)
+    if isinstance(event, ev.Undoable):
+        return replace(later, log=log, earlier=state, repair=None)
+    return replace(later, log=log)
+
+
+def _repaired(state: RoundState, repair: ev.Repaired) -> RoundState:
+    """Replay the log from the first entry that changes. Racks and rules are replayed with it."""
+    first, later = min(repair.changes), state
+    while len(later.log) > first and later.earlier:
+        later = later.earlier
+    for position, old in enumerate([*state.log[first:], None], first):
+        for event in repair.changes.get(position, (old,) if old else ()):
+            # Counts have changed, and nobody has vouched for the new ones.
+            is_a_play = isinstance(event, ev.Played)
+            later = after(later, structs.replace(event, ask_if_out=True) if is_a_play else event)
+    return replace(later, repair=_LastRepair(state, len(later.log)))
+
+
+def _changed(state: RoundState, event: ev.Event) -> RoundState:
     match event:
         case ev.Played() | ev.Drew() | ev.Mistake() | ev.RanOutOfTime():
-            later = _closed(skipped_to(state, event.seat), event)
-            return _new_turn(replace(later, earlier=state), event.at)
+            return _new_turn(_closed(skipped_to(state, event.seat), event), event.at)
         case ev.Corrected():
-            later = replace(_corrected(state, event), earlier=state)
+            later = _corrected(state, event)
             return later if later.current == state.current else _new_turn(later, event.at)
+        case ev.CountsGiven():
+            return reduce(_counted, event.counts.items(), state)
+        case ev.NotOut():
+            return _not_out(state)
         case ev.Ended():
-            return _new_turn(replace(_ended(state, event.out), earlier=state), event.at)
+            return _new_turn(_ended(state, event.out), event.at)
         case ev.Undone():
             return _new_turn(_undone(state), event.at)
         case ev.RackSeen():
@@ -110,13 +183,12 @@ def after(state: RoundState, event: ev.Event) -> RoundState:
         case ev.Declared():
             return replace(state, declared=event)
         case ev.Trusted():
-            exact = len(event.seats) == len(state.seats)
-            sure = frozenset(() if exact else event.seats)
-            return replace(state, exact=exact, sure=sure, maybe_out=event.maybe_out)
+            return replace(state.trusting(frozenset(event.seats)), maybe_out=event.maybe_out)
         case ev.RulesChanged():
             return _under(state, Rules(**event.rules), event.at)
         case ev.Clock():
             return _clocked(state, event)
+    raise TypeError(event)
 
 
 def skipped_to(state: RoundState, seat: int) -> RoundState:
@@ -127,6 +199,8 @@ def skipped_to(state: RoundState, seat: int) -> RoundState:
 
 
 def _closed(state: RoundState, event: ev.Closing) -> RoundState:
+    """The state once the current seat's turn is closed: the table, the counts, and who is next."""
+    state = _not_out(state)  # play goes on
     rules, number, seat = state.rules, event.seat, state.seats[event.seat]
     shown = parse_table(event.table) if isinstance(event, ev.Played | ev.Mistake) else state.table
     table = shown if isinstance(event, ev.Played) else state.table
@@ -137,7 +211,10 @@ def _closed(state: RoundState, event: ev.Closing) -> RoundState:
         drawn, given = 1, int(rules.no_play == "draw-and-give-back")
     if rules.is_gin and laid:
         given = 0  # going down takes the place of the discard
-    turn = Turn(number, kind, state.table, shown, laid, penalty, not seat.opened, seat.rack)
+    assumed = isinstance(event, ev.Drew | ev.RanOutOfTime) and event.assumed
+    turn = Turn(
+        number, kind, state.table, shown, laid, penalty, not seat.opened, seat.rack, assumed
+    )
     seat = seat.after_turn(laid, drawn + penalty, given)
     if laid:
         melded = seat.melded + _value(laid, state.table, table, rules)
@@ -147,17 +224,18 @@ def _closed(state: RoundState, event: ev.Closing) -> RoundState:
         state.with_seat(number, seat),
         current=(number + 1) % len(state.seats),
         table=table,
-        turns=(*state.turns, turn),
+        turns=state.turns.plus(turn),
         passed=frozenset() if laid else state.passed | ({number} if passes else set()),
-        maybe_out=None,
     )
     if rules.is_gin:
         return _in_gin(later, turn, isinstance(event, ev.Drew) and event.took_discard, given)
-    if laid and not seat.tiles:
-        if state.is_sure_of(number):
+    if isinstance(event, ev.Played) and laid and not seat.tiles:
+        if state.is_sure_of(number) and not event.ask_if_out:
             return replace(later, out=number, over=True)
         return replace(later, maybe_out=number)
-    return replace(later, over=state.exact and len(later.passed) == len(state.seats))
+    return replace(
+        later, over=state.exact and not assumed and len(later.passed) == len(state.seats)
+    )
 
 
 def _cost(state: RoundState, event: ev.Closing, pool: int) -> tuple[Kind, int]:
@@ -232,6 +310,23 @@ def _corrected(state: RoundState, event: ev.Corrected) -> RoundState:
         current=state.current if event.current is None else event.current,
         exact=state.exact if event.exact is None else event.exact,
     )
+
+
+def _counted(state: RoundState, given: tuple[int, int | None]) -> RoundState:
+    number, tiles = given
+    seat, others = state.seats[number], state.sure_seats - {number}
+    if tiles == 0:
+        return replace(state.trusting(others), maybe_out=number)
+    state = replace(state, maybe_out=None) if state.maybe_out == number else state
+    if tiles is None:
+        state = state.with_seat(number, replace(seat, tiles=max(1, seat.tiles)))
+        return replace(state.trusting(others), unknown=state.unknown | {number})
+    seat = seat if seat.tiles == tiles else replace(seat, tiles=tiles, to_add=0, to_give=0)
+    return state.with_seat(number, seat).trusting(others | {number})
+
+
+def _not_out(state: RoundState) -> RoundState:
+    return state if state.maybe_out is None else _counted(state, (state.maybe_out, None))
 
 
 def _after_unseen_plays(state: RoundState, teller: int | None) -> RoundState:

@@ -41,7 +41,7 @@ def _fill_in(page, text):
 
 
 def type_table(page, text):
-    if "/check" in page.url:
+    if page.locator(".table-screen").count():
         page.locator("[data-picture=more]").click()
         page.locator("dialog .buttons button").first.click()
     else:
@@ -53,7 +53,8 @@ def type_table(page, text):
 def type_rack(page, text):
     page.locator(":is(#rack, #action) [data-picture=type]").filter(visible=True).first.click()
     _fill_in(page, text)
-    expect(page.locator("#rack [aria-busy=false]")).to_be_visible()
+    expect(page.locator("#rack .felt .tile").first).to_be_visible()
+    expect(page.locator("#rack [aria-busy=true]")).to_have_count(0)
 
 
 def pick(page, code):
@@ -62,6 +63,18 @@ def pick(page, code):
 
 def the_round(page):
     return page.request.get("/api/round").json()
+
+
+def tap(page, command, **fields):
+    """Send a command as this device's screen would."""
+    body = {"do": command, "revision": the_round(page)["revision"], **fields}
+    assert page.request.post("/page/command", data=body).ok
+
+
+def agree(page):
+    """Take the first way in which a repair could be made."""
+    page.locator("dialog .way").first.click()
+    expect(page.locator("dialog")).to_have_count(0)
 
 
 def heard(page, words):

@@ -9,6 +9,7 @@ from tests.browser.screens import (
     join,
     pick,
     start_game,
+    tap,
     the_round,
     type_rack,
     type_table,
@@ -36,7 +37,7 @@ def test_with_no_set_up_two_photos_give_a_play(page, tmp_path):
     expect(page.locator("#problem")).to_contain_text("photo")
     pillow_heif.from_pillow(Image.open(SAMPLES / "classic-rack.jpg")).save(tmp_path / "rack.heic")
     upload(page.locator("#table"), SAMPLES / "classic-table.jpg")
-    upload(page.locator("#action"), tmp_path / "rack.heic")
+    upload(page.locator("#answer"), tmp_path / "rack.heic")
     expect(page.locator("#headline")).to_contain_text("Lay 7 tiles")
     expect(page.locator("#rack .picture canvas")).to_be_visible()
     page.locator("#rack .felt [data-tile=r9]").click()
@@ -45,20 +46,46 @@ def test_with_no_set_up_two_photos_give_a_play(page, tmp_path):
     expect(page.locator("#rack .picture canvas")).to_be_visible()
 
 
-def test_alone_the_rack_follows_several_turns(page):
+def test_a_quick_play_keeps_its_tiles_through_a_reload_and_nothing_after_that(page):
     visit(page, "/play")
-    rack = page.locator("#rack")
+    type_rack(page, "k11 r6 y9")
+    expect(page.locator("#now")).to_contain_text("No table was given")
     type_table(page, "r3-5")
+    page.reload()
+    expect(page.locator("#headline")).to_contain_text("Lay 1 tile")
+    page.get_by_label("I have not opened yet").check()
+    expect(page.locator("#headline")).to_have_text("No play")
+    press(page, "Start again")
+    expect(page.locator("main .tile")).to_have_count(0)
+
+
+def test_quick_gin_asks_which_tile_is_on_offer_for_each_rack(page):
+    visit(page, "/play", "gin")
+    for rack in ("y1-3 b1-3 y6 k13 r12 b8", "y1-4 b1-3 y6 r12 b8"):
+        type_rack(page, rack)
+        press(page, "Which tile is on offer?")
+        pick(page, "b4")
+        expect(page.locator("#notes")).to_contain_text("blue 4")
+
+
+def test_the_rack_follows_several_turns(page):
+    start_game(page, ["Ann", "Bo"], dealt=3, timer=0)
+    tap(page, "take-up", table="r3-5")
+    page.goto("/play")
+    press(page, "Ann")
+    rack = page.locator("#rack")
     type_rack(page, "k11 r6 y9")
     page.get_by_role("button", name="I played this").dblclick()
     expect(rack.locator(".face-down")).to_have_count(2)
     expect(page.locator("[data-tile=k11]").filter(visible=True)).to_have_count(0)
     press(page, "Undo")
     expect_rows(page.locator("#table"), "r3 r4 r5")
-    press(page, "Show my play")
+    press(page, "Show Ann's play")
     press(page, "I played this")
 
-    type_table(page, "r3-6 | y9-11")
+    tap(page, "table", table="r3-6 | y9-11")
+    tap(page, "done")
+    tap(page, "not-out")
     press(rack, "Show")
     expect(page.locator("#headline")).to_have_text("No play")
     press(page, "I drew")
@@ -70,13 +97,15 @@ def test_alone_the_rack_follows_several_turns(page):
     press(rack, "Show")
     expect(rack.locator("[data-tile]")).to_have_text(["9", "12"])
 
-    press(page, "It has not changed")
+    tap(page, "drew")
+    expect(page.locator("#whose-turn")).to_have_text("Your turn")
+    press(rack, "Show")
     press(page, "Only a hint")
     press(page, "Hint")
     press(page, "Tell me more")
     expect(rack.locator(".glowing")).to_have_attribute("data-tile", "y12")
     type_table(page, "r3-6 | y9-12")
-    press(page, "Yes")
+    press(page, "Done")
     expect(rack.locator(".face-down")).to_have_count(1)
 
 

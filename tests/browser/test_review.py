@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import press, rows_in
-from tests.browser.screens import SMALL_PHONE, the_round, type_rack
+from tests.browser.screens import SMALL_PHONE, tap, the_round, type_rack
 from tests.browser.test_stages import seated
 
 
@@ -21,7 +21,7 @@ def test_a_round_is_reviewed_puzzled_over_saved_and_opened(new_page, tmp_path):
             "/api/round/turns", data={"revision": the_round(page)["revision"], **turn}
         )
     assert "b4" not in page.request.get("/page/review").text()  # not before the round is over
-    page.request.post("/page/end", data={"revision": the_round(page)["revision"]})
+    tap(page, "end")
     assert "b4" not in other.request.get("/page/review").text()
 
     page.goto("/review")

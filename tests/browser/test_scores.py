@@ -93,7 +93,7 @@ def test_doubts_are_asked_about_even_after_a_reload(page):
     scan = {"tiles": tiles, "sets": [[0, 1]], "size": [9, 9], "advice": []}
     scan["unreadable"] = [{"corners": square}]
     page.route("**/api/scan*", lambda route: route.fulfill(json=scan))
-    with page.expect_response("**/page/tally/rack*"):
+    with page.expect_response("**/page/command*"):
         upload(line(page, "Bo"), SAMPLES / "kids-rack.jpg")
     page.reload()
     press(page, "It is: red 9")
@@ -109,8 +109,10 @@ def test_real_racks_are_added_up_with_no_set_up(page, shared):
     demo, values = shared / "photos/test/demo", []
     labels = json.loads((demo / "labels.json").read_text())
     page.goto("/scores")
-    press(page, "Add a player")
-    for name, photo in [("Player 2", "rack-1.jpg"), ("Player 3", "rack-2.jpg")]:
+    page.get_by_role("button", name="Classic Rummy").click()
+    press(page, "Add a rack")
+    expect(page.locator("#next")).to_contain_text("Rules: Classic Rummy")
+    for name, photo in [("Rack 2", "rack-1.jpg"), ("Rack 3", "rack-2.jpg")]:
         tiles = [tile["tile"] for tile in labels[photo]["tiles"]]
         values.append(sum(25 if tile == "J" else int(tile[1:]) for tile in tiles))
         upload(line(page, name), demo / photo)

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import press, upload
-from tests.browser.screens import SMALL_PHONE, start_game, type_rack, type_table
+from tests.browser.screens import SMALL_PHONE, start_game, tap, type_rack, type_table
 
 
 def seated(page, table, rules="rummikub"):
@@ -9,10 +9,7 @@ def seated(page, table, rules="rummikub"):
     start_game(page, ["Ann", "Bo"], rules, timer=0)
     page.goto("/play")
     page.get_by_role("button", name="Ann").click()
-    revision = page.request.get("/api/round").json()["revision"]
-    assert page.request.put("/page/table", data={"revision": revision, "table": table}).ok
-    mended = {"revision": revision, "table": True, "opened": [True, True]}
-    assert page.request.post("/page/correct", data=mended).ok
+    tap(page, "take-up", table=table)
 
 
 def test_stages_point_at_the_photo_and_tick_off_as_sets_appear(new_page, photo_of):

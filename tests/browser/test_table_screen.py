@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.conftest import expect_rows, press, upload, visit
-from tests.browser.screens import EARS, heard, join, pick, start_game, the_round, type_table
+from tests.browser.conftest import expect_rows, press, type_tiles, upload, visit
+from tests.browser.screens import EARS, agree, heard, join, pick, start_game, the_round, type_table
 
 
 def test_double_taps_slow_photos_mistakes_and_whose_tiles(page, photo_of):
@@ -41,8 +41,11 @@ def test_double_taps_slow_photos_mistakes_and_whose_tiles(page, photo_of):
     expect(page.locator("#penalty .tile")).to_have_count(3)
     assert (the_round(page)["tiles"], the_round(page)["current"]) == ([11, 17, 14], 2)
 
-    press(page, "Not Bo's tiles?")
-    press(page.locator("dialog"), "Cy")
+    press(page, "Correct")
+    press(page, "Bo made a wrong move.")
+    press(page.locator("dialog").last, "Cy")
+    expect(page.locator(".way").first).to_contain_text("Cy's tiles: 14 → 17.")
+    agree(page)
     expect(verdict).to_contain_text("Not quite, Cy.")
     assert the_round(page)["tiles"] == [11, 14, 17]
 
@@ -71,14 +74,65 @@ def test_with_photos_time_running_out_waits_to_hear_what_was_laid(page):
     assert the_round(page)["tiles"] == [11, 15]
 
 
-def test_with_no_set_up_a_table_gets_a_verdict_and_a_doubt_is_asked_first(page):
-    visit(page, "/check", "kids")
-    doubt = {"row": 0, "index": 2, "others": ["r3"]}
-    assert page.request.put("/api/shared/table", data={"table": "r1 r2 y3", "doubts": [doubt]}).ok
-    press(page, "Done")
-    expect(page.locator("#verdict")).to_contain_text("I need to ask")
+def test_with_no_set_up_each_table_gets_a_verdict_of_its_own(page, new_page, photo_of):
+    def with_a_doubt(route):
+        scan = route.fetch().json()
+        route.fulfill(json=scan | {"unsure": [{"row": 0, "index": 2, "others": ["r3"]}]})
+
+    visit(page, "/check", "classic")
+    answer, other = page.locator("#now"), new_page()
+    other.goto("/check")
+    page.route("**/page/quick/photo*", with_a_doubt, times=1)
+    upload(answer, photo_of("r1 r2 y3"))
+    expect(answer).to_contain_text("I need to ask")
     press(page, "It is: red 3")
-    expect(page.locator("#verdict")).to_contain_text("Every row is a set.")
+    expect(answer).to_contain_text("Every row is a set.")
+    type_table(page, "b7 y7 k7 | b1 b2 b4")
+    expect(page.locator("#table .ghost")).to_have_attribute("data-tile", "b3")
+    type_table(page, "b7 y7 k7")
+    page.reload()
+    expect(answer).to_contain_text("Every row is a set.")
+    expect(answer).to_contain_text("Rules: Classic Rummy")
+    press(page, "Hint")
+    type_tiles(answer, "r7 k1")
+    press(page, "Tell me more")
+    expect(answer).to_contain_text("Look at your red 7.")
+    expect(other.locator("#table .tile")).to_have_count(0)
+    start_game(other, ["Ann", "Bo"])
+    expect(page.locator("#whose-turn")).to_have_text("Ann's turn")
+
+
+def test_slips_are_asked_about_and_repaired_from_any_screen(page, new_page, server):
+    start_game(page, ["Ann", "Bo"], "kids", mistake_penalty=2)
+    ann, counts = join(page, new_page, server, "Ann"), page.locator("#seats .count")
+    page.goto("/check")
+    type_table(page, "r1-3")
+    press(page, "Done")
+    press(ann, "It is my turn")
+    agree(ann)
+    type_table(ann, "r1-4 | b1-3")
+    expect(page.locator("#verdict")).to_contain_text("Who laid these tiles?")
+    ann.locator("#verdict [data-tile=r4]").tap()
+    ann.locator("#verdict").get_by_role("button", name="Bo").dblclick()
+    press(ann, "Done")
+    expect(counts).to_have_text(["5", "6"])
+
+    type_table(page, "r1-4 | b1-3 | y1 y2")
+    press(page, "Done")
+    press(page, "I drew")
+    page.get_by_role("button", name="Bo, for the penalty").click()
+    expect(page.locator("#whose-turn")).to_contain_text("Ann's turn")
+    expect(counts).to_have_text(["5", "8"])
+
+    for typed in ("", "0"):
+        press(page, "Correct")
+        page.get_by_label("Bo's tiles").fill(typed)
+        press(page, "Save")
+        agree(page)
+        expect(counts.last).to_have_text("?")
+    expect(ann.locator("#verdict")).to_contain_text("Is Bo out?")
+    press(ann, "Yes")
+    expect(page.locator("#tally")).to_contain_text("Bo wins")
 
 
 def test_a_phone_that_loses_the_wi_fi_says_so_and_catches_up(page, new_page, server, photo_of):

@@ -90,7 +90,7 @@ def test_three_players_from_the_deal_to_the_rematch(new_page, server, photo_of):
 
     turn(laptop, "I drew", "Bo's turn")
     expect(bo.locator("#headline")).to_contain_text("Lay 3 tiles")
-    turn(bo, "I played this", "The round is over")
+    turn(bo, "I went out", "The round is over")
     for page in everyone:
         expect(page.locator("#tally")).to_contain_text("Bo wins")
     upload(
@@ -155,6 +155,8 @@ def test_a_child_who_cannot_read_plays_in_french(new_page, photo_of):
 
     photograph("y2-6 | r7 r8 r9 J")
     tap("done")
+    heard(page, "Léa a")
+    tap("scores", "#verdict")
     heard(page, "Léa gagne")
     expect(page.locator("#tally")).to_contain_text("🐙")
     tap("sound", "#tools")

@@ -10,7 +10,7 @@ from tests.conftest import ROOT
 
 SHARED = ["arrays", "outputs", "networks", "profile", "plane", "result"]
 ORDERS = {
-    "solver": ["text", "game", "search", "referee", "advice"],
+    "solver": ["text", "game", "search", "referee", "play", "advice"],
     "vision": [*SHARED, "input", "find", "read", "layout", "advice", "scanner", "drawing", "live"],
 }
 

@@ -8,6 +8,7 @@ import pytest
 
 from rummyscan import InputError, load_rules
 from rummyscan.solver.game.notation import parse_table, parse_tiles
+from rummyscan.solver.referee.doubts import UnsureTile
 from rummyscan.solver.referee.following.journal import Notes
 from rummyscan.solver.referee.following.observations import CameraReport, PoolTouched, TableChanged
 from rummyscan.solver.referee.following.referee import Referee
@@ -389,7 +390,9 @@ def test_sets_that_are_only_tidied_are_not_held_against_the_next_opening():
 
 def test_the_last_table_explains_an_unsure_tile_but_never_a_plain_one():
     misread = "r1 r7 r3 | b5-7"
-    family = Family().lay("Ann", "r1-3").lay("Bo", misread, unsure=((0, 1, ("r9",)),)).wait(9)
+    family = (
+        Family().lay("Ann", "r1-3").lay("Bo", misread, unsure=(UnsureTile(0, 1, ("r9",)),)).wait(9)
+    )
     assert (family.heard, str(family.round.state.table)) == (
         "play Ann, play Bo",
         "r1 r2 r3 | b5 b6 b7",

@@ -39,8 +39,6 @@ def test_each_player_must_open_for_themselves():
     assert [fault.code for fault in verdict.faults] == ["low-opening"]
     assert (counts(later), later.state.current) == ([11, 17, 14], 2)
     assert str(later.state.table) == "r10 r11 r12"
-    assert later.may_be_a_retry(parse_table("r10-12 | k1-3 | b9-11"))
-    assert not later.may_be_a_retry(parse_table("r10-12 | b9-11"))
 
 
 def test_with_no_penalty_the_same_player_tries_again():

@@ -12,27 +12,35 @@ class Device:
     def screen(self):
         return self.client.get("/page/round").json
 
-    def send(self, path, method="POST", **fields):
-        fields = {"revision": self.screen["revision"], **fields}
-        return self.client.open(f"/page/{path}", method=method, json=fields)
+    def post(self, path, **fields):
+        """A request about what is on this device's screen."""
+        screen = self.screen
+        fields = {"revision": screen["revision"], "round_id": screen["round_id"], **fields}
+        return self.client.post(f"/page/{path}", json=fields)
 
-    def do(self, path, method="POST", **fields):
-        reply = self.send(path, method, **fields)
+    def ask(self, path, **fields):
+        reply = self.post(path, **fields)
         assert reply.status_code == 200, reply.json
         return reply.json
 
+    def send(self, command, **fields):
+        return self.post("command", do=command, **fields)
+
+    def do(self, command, **fields):
+        return self.ask("command", do=command, **fields)
+
     def show_table(self, table, **fields):
-        return self.do("table", "PUT", table=table, **fields)
+        return self.do("table", table=table, **fields)
 
     def show_rack(self, rack):
-        return self.do("rack", "PUT", deal=self.screen["deal"], rack=rack)
+        return self.do("rack", rack=rack)
 
     def play(self, table):
         self.show_table(table)
         return self.do("done")
 
     def name_tile(self, **change):
-        return self.do("rack/tile", held=len(self.screen["mine"]["rack"]), **change)
+        return self.do("tile", held=len(self.screen["mine"]["rack"]), **change)
 
     def photograph(self, path, **query):
         query["revision"] = self.screen["revision"]
@@ -53,10 +61,12 @@ class House:
         self.laptop = Device(self.app.test_client())
         self.devices = [self.laptop]
 
-    def start(self, players=("Ann", "Bo", "Cy"), rules="classic", **settings):
+    def start(
+        self, players=("Ann", "Bo", "Cy"), rules="classic", mode="taps", target=0, **settings
+    ):
         self.games += 1
         game = {"key": f"{self.games}", "players": players, "rules": rules, "settings": settings}
-        reply = self.laptop.client.post("/api/games", json=game)
+        reply = self.laptop.client.post("/api/games", json=game | {"mode": mode, "target": target})
         assert reply.status_code == 201, reply.json
         return reply.json["id"]
 

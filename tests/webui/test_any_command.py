@@ -12,30 +12,26 @@ VALUES = {
     "rack": [*TABLES, None],
     "seat": [0, 1, -1, 5],
     "out": [0, 1, None, 7],
-    "current": [0, 1, None, -2],
-    "opened": [[True, False], [True], None],
-    "tiles": [[1, 1], [0, 3], [90, 90], [2], None],
-    "exact": [True, False, None],
-    "spots": [[], [[0, 0]], [[0, 0], [0, 1], [0, 2]], [[9, 9]]],
-    "unsure": [
-        [],
-        [{"row": 0, "index": 1, "others": ["y2", None]}],
-        [{"row": 5, "index": 0, "others": []}],
-    ],
+    "turn": [0, 1, 2, 3],
+    "opened": [True, False],
+    "counts": [{"0": 1, "1": 1}, {"0": 0}, {"1": None}, {"0": 90, "1": 90}, {"7": 1}, {}],
+    "tiles": [None, None, "", "r1", "r10-12", "k1-3"],
+    "unsure": [[], [{"index": 1, "others": ["y2", None]}], [{"row": 5, "others": []}]],
+    "how": ["typed", "mended", "photo"],
     "action": ["start", "pause", "restart"],
     "drew": ["r1", "J", "", "g4", None],
     "gave": ["r1", "r10", None],
     "held": [0, 2, 3, 4],
     "discard": [None, "r4"],
-    **dict.fromkeys(["tiles_stay", "back", "own", "mended", "sure", "for_advice"], (True, False)),
+    "earlier": [None, True, False],
+    **dict.fromkeys(["tiles_stay", "own", "nothing_hidden", "others_drew", "on"], (True, False)),
 }
 COMMANDS = [
-    *["table", "done"] * 3,
-    *["rack", "rack/tile", "drew", "undo", "whose", "first-play", "correct", "clock", "end"],
-    *["next-round", "fix", "seat", "lay", "pass", "laid", "my-turn", "advice", "hints"],
-    "their-turn",
-    "retry",
+    *["table", "done", "give"] * 4,
+    *["rack", "tile", "drew", "undo", "clock", "end", "next-round", "lay", "hands-free"],
+    *["add-draw", "drop", "their-turn", "counts", "opened", "not-out", "take-up", "declare"],
 ]
+QUESTIONS = ["fix", "seat", "advice", "hints", "quick/play", "quick/check", "quick/fix"]
 
 
 @pytest.mark.parametrize("rules", [None, "classic", "kids", "gin"])
@@ -44,13 +40,13 @@ def test_no_command_makes_the_server_fail(tmp_path, rules):
     if rules:
         house.start(["Ann", "Bo"], rules)
     devices = [house.laptop, house.phone("Ann")]
-    for _ in range(200):
-        path, fields = dice.choice(COMMANDS), {k: dice.choice(v) for k, v in VALUES.items()}
-        if path == "correct":
-            fields["table"] = bool(fields["table"])
-        method = "PUT" if path in ("table", "rack") else "POST"
-        reply = dice.choice(devices).send(path, method, deal=None, **fields)
-        assert reply.status_code == 200 or (reply.status_code < 500 and reply.json["error"]), path
+    for _ in range(300):
+        name, fields = dice.choice(COMMANDS), {k: dice.choice(v) for k, v in VALUES.items()}
+        if name == "lay":
+            fields["out"] = bool(fields["out"])
+        path = dice.choice(["command"] * 6 + ["preview", dice.choice(QUESTIONS)])
+        reply = dice.choice(devices).post(path, do=name, **fields)
+        assert reply.status_code == 200 or (reply.status_code < 500 and reply.json["error"]), name
     before = house.laptop.client.get("/api/round").json
     house.restart()
     assert house.laptop.client.get("/api/round").json == before

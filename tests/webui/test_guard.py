@@ -1,13 +1,14 @@
 """Who may do what, tried with clients that the app does not take for the laptop."""
 
 import re
+import sqlite3
 import time
 
 import pytest
 
 from benchmarks.running import PHONES_HOST
 from rummyscan.webui.app import create_app
-from rummyscan.webui.storage.store import StorageError, Store
+from rummyscan.webui.storage import settings
 from tests.conftest import SAMPLES
 from tests.webui.phones import joined_phone, listen, stranger
 
@@ -102,24 +103,30 @@ def test_a_new_secret_shuts_out_every_phone_and_the_camera(app, laptop, camera):
     assert is_in(joined_phone(app, "Bo"))
 
 
-@pytest.mark.parametrize("path", ["/page/phones/{id}", "/page/secret"])
-@pytest.mark.parametrize("unwritable", ["secret", "seats"])
+@pytest.mark.parametrize("path", ["/page/phones/{id}", "/page/secret", "/api/phones"])
 def test_shutting_a_phone_out_is_refused_whole_if_it_cannot_be_stored(
-    app, laptop, monkeypatch, path, unwritable
+    app, laptop, monkeypatch, path
 ):
-    def fill_the_disk(store, name, value, remember=Store.remember):
-        if name == unwritable:
-            raise StorageError("no room")
-        remember(store, name, value)
+    def fill_the_disk(database, changes, save=settings.save):
+        save(database, changes)
+        raise sqlite3.OperationalError("database or disk is full")
 
-    bo, store = joined_phone(app, "Bo"), app.extensions["household"].store
-    path, stored = path.format(**laptop.get("/page/phones").json["joined"][0]), store.settings()
-    monkeypatch.setattr(Store, "remember", fill_the_disk)
-    assert laptop.delete(path).status_code == 507
-    assert is_in(bo) and store.settings() == stored
+    def stored():
+        with app.extensions["household"].store.transaction() as database:
+            return settings.load(database)
+
+    def shut_out():
+        method = "PUT" if "api" in path else "DELETE"
+        return laptop.open(path, method=method, json={"on": False}).status_code
+
+    bo = joined_phone(app, "Bo")
+    path, before = path.format(**laptop.get("/page/phones").json["joined"][0]), stored()
+    monkeypatch.setattr(settings, "save", fill_the_disk)
+    assert shut_out() == 507
+    assert is_in(bo) and stored() == before
     monkeypatch.undo()
-    assert laptop.delete(path).status_code == 200
-    assert not is_in(bo) and store.settings()["seats"] == {}
+    assert shut_out() == 200
+    assert not is_in(bo) and stored() != before
 
 
 def test_a_screen_that_is_open_on_the_laptop_stays_in_when_phones_come_on(app):

@@ -5,16 +5,16 @@ import shlex
 import sys
 import threading
 import time
-from types import SimpleNamespace
 
 import pytest
 
 from rummyscan import live_commands
 from rummyscan.vision.input.camera import CameraStoppedError
+from rummyscan.webui import clock
 from rummyscan.webui.app import create_app
-from rummyscan.webui.evening import refereeing, screens
 from rummyscan.webui.live import camera as live
 from tests.conftest import rows_of
+from tests.webui.household import Device
 from training.render.films import FPS, Film, childrens_round
 
 SEATS = "Ann=6", "Bo=12", "--rules", "kids"
@@ -100,10 +100,7 @@ class House:
         self.folder, self.ahead, began = folder, 0, time.time()
         self.app = create_app(folder)
         self.client = self.app.test_client()
-        clock = SimpleNamespace(
-            time=lambda: began + self.ahead, monotonic=lambda: 1000 + self.ahead
-        )
-        monkeypatch.setattr(live, "time", clock)
+        monkeypatch.setattr(clock, "now", lambda: began + self.ahead)
         game = {"key": "k", "players": ["Ann", "Bo"], "rules": "kids", **game}
         assert self.client.post("/api/games", json=game).status_code < 300
 
@@ -125,9 +122,9 @@ class House:
     def screen(self):
         return self.client.get("/page/round").json
 
-    def tap(self, path, method="POST", **fields):
-        fields["revision"] = self.screen["revision"]
-        return self.client.open(f"/page/{path}", method=method, json=fields)
+    def tap(self, name, **fields):
+        device = Device(self.client)
+        return device.post(name, **fields) if "/" in name else device.send(name, **fields)
 
     def press_done(self, frames):
         """The camera goes on sending, but too briefly for the table to be called by itself."""
@@ -201,9 +198,9 @@ def test_a_restart_between_a_mistake_and_its_penalty_changes_nothing(tmp_path, m
 def test_after_the_camera_was_gone_no_count_is_exact_and_it_asks_who_is_out(house):
     house.sit()
     film = Film(pool=9).lay(6, "r1-4").draw(12).rest(2)
-    assert house.show(film)["sure"] == [True, True]
+    assert house.show(film)["counts"] == ["5", "10"]
     house.ahead += 20
-    assert house.show(film.rest(1))["sure"] == [False, False]
+    assert house.show(film.rest(1))["counts"] == ["5?", "10?"]
     screen = house.show(film.lay(6, "r1-4 | g2-6").rest(8))
     assert (screen["over"], screen["maybe_out"]) == (False, 0)
     assert house.tap("end", out=0).json["out"] == 0
@@ -213,16 +210,16 @@ def test_a_table_that_is_already_laid_is_nobodys_play(house):
     house.sit()
     film = Film("r1-4 | b5-7").rest(3)
     screen = house.show(film)
-    assert (screen["turns"], screen["followed"], screen["opened"]) == (0, False, [True, True])
+    assert (screen["turns"], screen["counts"], screen["opened"]) == (0, ["?", "?"], [True, True])
     assert house.show(film.lay(12, "r1-5 | b5-7").rest(3))["history"] == ["Bo laid 1 tile."]
 
 
 def test_remarks_can_be_silenced(house):
     house.sit()
-    assert house.tap("hands-free", quiet=True).status_code == 200
+    assert house.tap("hands-free/remarks", quiet=True).status_code == 200
     film = Film().lay(6, "r1 b5 y9").rest(7)
     assert house.show(film)["notice"] is None
-    house.tap("hands-free", quiet=False)
+    house.tap("hands-free/remarks", quiet=False)
     assert house.show(film.rest(0.4))["notice"]["kind"] == "remark"
     assert house.show(film.lay(6, ""))["notice"] is None
 
@@ -244,17 +241,15 @@ def test_the_play_area_can_be_marked_and_outlasts_a_restart(house):
     for wrong in (corners[:3], [[0, 0]] * 4, [[0, 0], [1, 1], [1, 0], [0, 1]], [[2, 0]] * 4):
         assert house.tap("hands-free/area", corners=wrong).status_code in (400, 422)
     house.restart()
-    assert house.show(film.rest(1))["lying"] == "b5 b6 b7"
+    assert house.show(film.rest(1))["seen_table"] == "b5 b6 b7"
     house.tap("hands-free/area", corners=None)
-    assert rows_of(house.show(film.rest(0.2))["lying"]) == ["b5 b6 b7", "r1 r2 r3 r4"]
+    assert rows_of(house.show(film.rest(0.2))["seen_table"]) == ["b5 b6 b7", "r1 r2 r3 r4"]
 
 
 def test_with_hands_free_off_the_clock_closes_each_turn_and_stops_after_a_lap(
     tmp_path, monkeypatch
 ):
     house, film = House(tmp_path, monkeypatch, settings={"timer": 30}), Film()
-    for module in (refereeing, screens):
-        monkeypatch.setattr(module, "time", live.time)
     house.tap("hands-free", on=False)
     house.tap("drew")
     for turns, running in [(2, True), (3, False), (3, False)]:
@@ -282,9 +277,9 @@ def test_done_gives_the_tiles_to_whoever_was_seen_laying_them(house):
 def test_corrections_hold_while_the_camera_goes_on_reading(house):
     film = Film("r1-4 | b5-7")
     house.show(film)
-    house.tap("table", "PUT", table="r1 r2 r3 J | b5 b6 b7 b8")
+    house.tap("table", table="r1 r2 r3 J | b5 b6 b7 b8")
     screen = house.show(film.lay(6, "r1-5 | b5-7"))
-    assert rows_of(screen["lying"]) == ["b5 b6 b7 b8", "r1 r2 r3 J r5"]
+    assert rows_of(screen["seen_table"]) == ["b5 b6 b7 b8", "r1 r2 r3 J r5"]
 
 
 def test_a_frame_is_answered_with_no_tiles_and_is_not_stored(house, tmp_path):
@@ -301,7 +296,7 @@ def test_a_frame_is_answered_with_no_tiles_and_is_not_stored(house, tmp_path):
 
 def test_a_rack_that_is_taken_for_the_table_is_shown_to_nobody(house):
     screen = house.show(Film("r1 b4 y9 g2 r7 | b1 y3 g8 r9"))
-    assert (screen["watched"], screen["lying"]) == (True, "")
+    assert (screen["watched"], screen["seen_table"]) == (True, "")
     assert house.client.get("/page/picture.json").json["sets"] == []
 
 
@@ -329,5 +324,16 @@ def test_the_released_route_keeps_its_keys_and_leaves_the_round_alone(house):
         ("steady", 1, []),
     ]
     assert [tile["tile"] for tile in answers[2]["scan"]["tiles"]] == ["r1", "r2", "r3", "r4"]
-    assert answers[0]["scan"] is None and house.screen["lying"] == ""
+    assert answers[0]["scan"] is None and house.screen["seen_table"] == ""
     assert house.client.get("/api/shared").json["camera"] == "steady"
+
+
+def test_a_count_of_zero_keeps_its_question_while_the_camera_watches(house):
+    house.sit()
+    film = Film(pool=9).lay(6, "r1-4").rest(3)
+    house.show(film)
+    house.tap("counts", counts={"1": 0})
+    screen = house.show(film.rest(8))
+    assert (screen["maybe_out"], screen["over"]) == (1, False)
+    house.tap("not-out")
+    assert house.show(film.rest(2))["maybe_out"] is None

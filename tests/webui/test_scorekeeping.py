@@ -1,12 +1,12 @@
 import sqlite3
+from contextlib import closing
 
 import pytest
 
 from rummyscan.webui.app import create_app
-from rummyscan.webui.evening.holder import GameHost
-from rummyscan.webui.storage.deals import Deals
-from rummyscan.webui.storage.games import Games
-from rummyscan.webui.storage.store import StorageError
+from rummyscan.webui.host import GameHost
+from rummyscan.webui.storage import games, rounds
+from tests.webui.household import Device
 from tests.webui.phones import joined_phone, listen
 
 FIRST = {"key": "first", "racks": ["", "J"]}
@@ -38,9 +38,16 @@ def ann_goes_out(client):
         tap(client, "/api/round/turns", **turn)
 
 
+def send(client, command, **fields):
+    return Device(client).send(command, **fields)
+
+
+def do(client, command, **fields):
+    return Device(client).do(command, **fields)
+
+
 def give(client, was=None, **rack):
-    given = {"deal": screen(client)["deal"], "seat": 1, "rack": rack, "was": was}
-    return client.put("/page/tally/rack", json=given)
+    return send(client, "count-rack", seat=1, rack=rack, was=was)
 
 
 def lines(client, game=1):
@@ -59,7 +66,7 @@ def test_the_last_rack_saves_the_score_once_and_a_correction_corrects_it(client,
     assert lines(client) == [[52, -10]]  # it stands while the count is queried
     give(client, tiles="k1-3", agreed=True)
     assert lines(client) == [[48, -6]]
-    client.put("/page/tally/plays", json={"deal": screen(client)["deal"], "melded": 0})
+    do(client, "declare", melded=0)
     assert lines(client) == [[6, -6]]
 
 
@@ -67,37 +74,42 @@ def test_undoing_the_last_turn_takes_the_score_back_and_hides_the_rack(client):
     start(client)
     ann_goes_out(client)
     give(client, tiles="k1-4")
-    after = tap(client, "/page/undo")
+    after = do(client, "undo")
     assert (after["tally"], lines(client)) == (None, []) and "k1" not in str(after)
     assert give(client, tiles="k1-4").status_code == 409
 
 
-@pytest.mark.parametrize("fails", ["score_deal", "undo_round"])
-def test_a_death_between_the_two_writes_is_made_up_for(client, tmp_path, monkeypatch, fails):
-    def die(*_):
-        raise StorageError("no room")
+@pytest.mark.parametrize("fails", [games, rounds])
+def test_a_tap_and_its_score_are_stored_together_or_not_at_all(
+    client, tmp_path, monkeypatch, fails
+):
+    def fill_the_disk(*given, save=fails.save):
+        save(*given)
+        raise sqlite3.OperationalError("database or disk is full")
 
     start(client)
     ann_goes_out(client)
-    monkeypatch.setattr(Games, fails, die)
-    tally = give(client, total=7).json["tally"]
-    if fails == "undo_round":
-        tap(client, "/page/undo")
-    else:
-        assert "not saved" in tally["problem"]
-        rematch = client.post("/page/next-round", json={"revision": screen(client)["revision"]})
-        assert rematch.status_code == 507
-    monkeypatch.undo()
-    expected = [[49, -7]] if fails == "score_deal" else []
-    assert lines(client) != expected
-    assert lines(create_app(tmp_path).test_client()) == expected
+    with monkeypatch.context() as patch:
+        patch.setattr(fails, "save", fill_the_disk)
+        assert give(client, total=7).status_code == 507
+    for each in (client, create_app(tmp_path).test_client()):
+        assert (lines(each), screen(each)["tally"]["racks"][1]["total"]) == ([], None)
+
+
+def test_a_score_that_an_earlier_release_failed_to_write_is_made_up_for(client, tmp_path):
+    start(client)
+    ann_goes_out(client)
+    give(client, total=7)
+    with closing(sqlite3.connect(tmp_path / "games.sqlite")) as database, database:
+        database.execute("DELETE FROM rounds")
+    assert lines(create_app(tmp_path).test_client()) == [[49, -7]]
 
 
 def test_a_phones_rack_is_shown_only_once_the_round_is_over(client):
     start(client, no_play="draw")
     client.put("/api/phones", json={"on": True})
     phone = joined_phone(client.application, "Bo")
-    phone.put("/page/rack", json={"deal": None, "rack": "k1-4"})
+    do(phone, "rack", rack="k1-4")
     tap(client, "/api/round/turns", table="r10-12")
     assert "k1" not in str(screen(client))
     tap(client, "/api/round/turns", drew=True)
@@ -105,18 +117,21 @@ def test_a_phones_rack_is_shown_only_once_the_round_is_over(client):
     # It lacks the tile that Bo drew, so only Bo is offered it.
     assert "k1" not in str(screen(client))
     assert screen(phone)["tally"]["racks"][1]["query"] == "Bo should have 5 tiles, and I see 4."
-    tap(client, "/page/undo")
-    phone.put("/page/rack", json={"deal": None, "rack": "k1-5"})
+    do(client, "undo")
+    do(phone, "rack", rack="k1-5")
     tap(client, "/api/round/turns", table="r9-12")
     assert screen(client)["tally"]["racks"][1]["tiles"] == "k1 k2 k3 k4 k5"
     assert lines(client) == [[57, -15]]
 
 
-@pytest.mark.parametrize("doubt", [["k4", ["b4"]], ["?", []]])
+@pytest.mark.parametrize("doubt", [{"tile": "k4", "others": ["b4"]}, {"tile": "?", "others": []}])
 def test_an_unsure_or_unreadable_tile_holds_the_score_back(client, doubt):
     start(client)
     ann_goes_out(client)
-    assert give(client, tiles="k1-4", unsure=[doubt]).json["tally"]["racks"][1]["unsure"] == [doubt]
+    assert (
+        give(client, tiles="k1-4", unsure=[doubt]).json["tally"]["racks"][1]["unsure"][0].items()
+        >= doubt.items()
+    )
     assert lines(client) == []
     give(client, tiles="k1-4", was="k1-4")
     assert lines(client) == [[52, -10]]
@@ -134,15 +149,15 @@ def test_a_correction_of_a_rack_that_has_changed_is_refused(client):
 def test_the_rematch_passes_the_start_on_and_a_won_game_starts_another(client):
     start(client, rules="kids", target=2, joker_value=3)
     for game, starter in [(1, 1), (2, 0)]:
-        ended = tap(client, "/page/end", out=1)
-        after = tap(client, "/page/next-round")
+        ended = do(client, "end", out=1)
+        after = do(client, "next-round")
         assert (after["game"]["id"], after["current"], after["tally"]) == (game, starter, None)
     assert "/review" not in client.get("/scores/1").text  # nobody followed these rounds
     assert ended["tally"]["winner"] == "Bo wins the game!"
-    assert client.post("/page/next-round", json={"revision": ended["revision"]}).status_code == 409
-    again = Games(client.application.extensions["household"].store).get(2)
+    assert send(client, "next-round", revision=ended["revision"]).status_code == 409
+    again = client.application.extensions["host"].state.game
     assert (again.players, again.target, again.rules.joker_value) == (["Ann", "Bo"], 2, 3)
-    assert (lines(client), again.rounds) == ([[0, 1], [0, 1]], [])
+    assert (lines(client), again.lines) == ([[0, 1], [0, 1]], ())
 
 
 def test_a_round_that_is_posted_moves_its_game_on_once(client):
@@ -174,7 +189,7 @@ class Killed(BaseException):
     pass
 
 
-@pytest.mark.parametrize("dies_in", [(Deals, "save"), (GameHost, "begin")])
+@pytest.mark.parametrize("dies_in", [(rounds, "save"), (GameHost, "announce")])
 @pytest.mark.parametrize(
     ("method", "path", "left"),
     [("POST", "", [[25, -25]]), ("PUT", "/1", [[25, -25]]), ("DELETE", "/1", [])],
@@ -195,7 +210,7 @@ def test_a_score_by_hand_that_is_sent_again_after_a_kill_deals_one_round(
         client.open(**send)
     again = create_app(tmp_path).test_client()
     assert again.open(**send).status_code == 200
-    assert (lines(again), screen(again)["deal"], screen(again)["current"]) == (left, 2, 1)
+    assert (lines(again), screen(again)["round_id"], screen(again)["current"]) == (left, 2, 1)
 
 
 def test_old_rounds_and_other_games_leave_the_round_in_play_alone(client):
@@ -243,10 +258,10 @@ def test_new_rules_score_from_now_on_and_past_rounds_keep_theirs(client):
     house = {"dealt": 4, "joker_value": 50, "colours": "rbgy", "scoring": "racks"}
     client.put("/api/rules", json={"rules": "classic", "settings": house})
     assert screen(client)["tally"]["scores"] == lines(client)[0] == [73, -31]
-    tap(client, "/page/next-round")
+    do(client, "next-round")
     start(client, "another", "kids")
     client.post("/api/games/1/resume")
-    tap(client, "/page/end", out=0)
+    do(client, "end", out=0)
     give(client, tiles="J g1", agreed=True)
     assert lines(client) == [[73, -31], [51, -51]]
     for rack in ("J k2", "J g2"):
@@ -266,7 +281,7 @@ def test_a_draft_keeps_nothing_and_bad_input_is_named(client, tmp_path):
         assert 400 < client.post("/page/tally/draft", json=wrong).status_code < 500
     start(client)
     ann_goes_out(client)
-    for rack in ({"total": -1}, {"tiles": "g1"}, {"tiles": "k1", "unsure": [["<b>", []]]}):
+    for rack in ({"total": -1}, {"tiles": "g1"}, {"tiles": "k1", "unsure": [{"tile": "<b>"}]}):
         assert give(client, **rack).status_code == 422
 
 
@@ -281,15 +296,15 @@ def test_the_shared_route_names_a_game_that_was_put_away_until_it_is_deleted(cli
 
 
 def test_a_round_too_many_is_refused_with_a_message(client, monkeypatch):
-    monkeypatch.setattr("rummyscan.webui.storage.games.MOST_ROUNDS", 2)
+    monkeypatch.setattr("rummyscan.solver.play.game.MOST_ROUNDS", 2)
     start(client, rules="kids")
     for _ in range(2):
-        assert tap(client, "/page/end", out=0)["tally"]["problem"] is None
-        tap(client, "/page/next-round")
-    ended, full = tap(client, "/page/end", out=0), "A game holds 2 rounds; start another."
+        assert do(client, "end", out=0)["tally"]["problem"] is None
+        do(client, "next-round")
+    ended, full = do(client, "end", out=0), "A game holds 2 rounds; start another."
     assert ended["tally"]["problem"] == full
     for path, body in [
-        ("/page/next-round", {"revision": ended["revision"]}),
+        ("/page/command", {"do": "next-round", "revision": ended["revision"]}),
         ("/api/games/1/rounds", FIRST),
     ]:
         reply = client.post(path, json=body)

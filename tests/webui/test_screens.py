@@ -3,7 +3,6 @@
 import json
 import re
 import threading
-import time
 
 import pytest
 
@@ -19,10 +18,6 @@ def house(tmp_path):
 @pytest.fixture
 def laptop(house):
     return house.laptop
-
-
-def codes(screen):
-    return [fault["code"] for fault in screen["notice"]["faults"]]
 
 
 def turn(client, **fields):
@@ -99,45 +94,6 @@ def test_a_restart_brings_back_the_table_the_verdict_and_the_racks(house, laptop
         assert {**device.screen, "version": ""} == {**was, "version": ""}
 
 
-def test_nobody_is_late_because_the_server_was_off(house, laptop, monkeypatch):
-    house.start()
-    laptop.do("drew")
-    later = time.time() + 3600
-    monkeypatch.setattr(time, "time", lambda: later)
-    assert laptop.screen["clock"]["left"] == 0
-    house.restart()
-    assert laptop.screen["clock"]["left"] == 60
-
-
-def test_time_that_runs_out_costs_the_late_player_and_nobody_else(house, laptop, monkeypatch):
-    house.start()
-    laptop.do("drew")
-    later = time.time() + 61
-    monkeypatch.setattr(time, "time", lambda: later)
-    screen = laptop.do("done")
-    assert (screen["notice"]["headline"], screen["tiles"]) == ("Bo ran out of time.", [14, 15, 14])
-    assert (screen["current"], screen["clock"]["left"]) == (2, 60)
-
-
-def test_tiles_can_be_given_to_the_player_who_laid_them(house, laptop):
-    house.start()
-    laptop.play("r10-12")
-    laptop.do("drew"), laptop.do("drew")
-    assert laptop.play("r10-13 | k1-3")["notice"]["headline"] == "Well played, Ann!"
-    screen = laptop.do("whose", seat=1, spots=[[1, 0], [1, 1], [1, 2]])
-    assert (screen["notice"]["headline"], codes(screen)) == ("Not quite, Bo.", ["low-opening"])
-    assert (screen["table"], screen["tiles"]) == ("r10 r11 r12 r13", [10, 17, 14])
-
-
-def test_a_mistake_that_still_lies_there_is_not_the_next_players(house, laptop):
-    house.start()
-    assert laptop.play("k1-3")["notice"]["penalty"] == 3
-    assert "back to the rack" in laptop.do("fix", back=True)["plan"]["stages"][0]["text"]
-    laptop.show_table("k1-3 | r10-12")
-    assert laptop.do("done")["notice"]["headline"] == "Are these still Ann's tiles?"
-    assert laptop.play("r10-12")["tiles"] == [17, 11, 14]
-
-
 def test_done_waits_for_a_photo_that_is_being_read(house, laptop, photo_of, monkeypatch):
     house.start(rules="kids")
     phone, reading, pressed = house.phone("Ann"), threading.Event(), threading.Event()
@@ -157,64 +113,29 @@ def test_done_waits_for_a_photo_that_is_being_read(house, laptop, photo_of, monk
     upload.join()
 
 
-def test_an_unsure_tile_is_asked_about_before_anyone_is_blamed(house, laptop):
-    house.start()
-    laptop.show_table("r10 y11 r12", unsure=[{"row": 0, "index": 1, "others": ["r11"]}])
-    screen = laptop.do("done")
-    assert (screen["notice"]["kind"], screen["turns"]) == ("unsure", 0)
-
-
-def test_an_unsure_tile_that_was_accepted_may_be_read_otherwise_later(house, laptop):
-    house.start()
-    laptop.show_table("r10 b10 k10", unsure=[{"row": 0, "index": 0, "others": ["y10"]}])
-    laptop.do("done")
-    assert laptop.play("y10 b10 k10 | r11-13")["notice"]["headline"] == "Well played, Bo!"
-
-
-def test_mending_a_misread_tile_is_nobodys_move(house, laptop):
-    house.start()
-    laptop.play("r10 b10 k10")
-    screen = laptop.show_table("y10 b10 k10", mended=True)
-    assert (screen["table"], screen["current"], screen["exact"]) == ("y10 b10 k10", 1, True)
-    assert "taken-back" in codes(laptop.play("r10 b10 k10"))
-
-
-def test_with_no_set_up_the_first_table_is_judged_alone(laptop):
-    assert codes(laptop.play("r1 r2 r4 | k5-9")) == ["gap"]
-    screen = laptop.play("r1-3 | k5-9")
-    assert (screen["notice"]["kind"], screen["opened"]) == ("sound", [True, True])
-    assert laptop.play("r1-4 | k5-9")["notice"]["kind"] == "legal"
-
-
-def test_the_first_table_may_have_been_the_first_play(laptop):
-    laptop.play("r1-3")
-    assert codes(laptop.do("first-play")) == ["low-opening"]
-
-
 def test_a_rack_is_sent_to_no_other_device_even_in_its_seat(house, laptop):
     house.start()
     ann, bo = house.phone("Ann"), house.phone("Bo")
     ann.show_rack("k13 k13 y7")
-    bo.do("seat", seat=0), laptop.do("seat", seat=0)
+    bo.ask("seat", seat=0), laptop.ask("seat", seat=0)
     for other in (bo, laptop):
         assert "k13" not in json.dumps([other.screen, other.client.get("/api/shared").json])
-        assert {other.send(path).status_code for path in ("advice", "hints")} == {422}
-        assert other.send("rack/tile", held=3, gave="k13").status_code == 409
+        assert {other.post(path).status_code for path in ("advice", "hints")} == {422}
+        assert other.send("tile", held=3, gave="k13").status_code == 409
     assert ann.rack == "k13 k13 y7"
 
 
 def test_the_review_gives_each_device_only_the_turns_whose_rack_it_gave(house, laptop):
     house.start(["Ann", "Bo"], "kids", dealt=3)
     ann, bo = house.phone("Ann"), house.phone("Bo")
-    bo.do("seat", seat=0)
+    bo.ask("seat", seat=0)
     for device, rack in [(ann, "r1-3"), (bo, "b1-4"), (ann, "y1-5")]:
         device.show_rack(rack)
         laptop.do("drew"), laptop.do("drew")
-    deal = laptop.screen["deal"]
+    deal = laptop.screen["round_id"]
     laptop.do("end")
-    count = {"deal": deal, "seat": 0, "rack": {"tiles": "g1-6"}}
-    assert laptop.client.put("/page/tally/rack", json=count).status_code == 200
-    laptop.do("leave")
+    laptop.do("count-rack", seat=0, rack={"tiles": "g1-6"})
+    laptop.ask("put-away")
     house.restart()
     for device, inks in [(ann, {"r", "y"}), (bo, {"b"}), (laptop, set())]:
         review = device.client.get(f"/page/review?deal={deal}").text
@@ -227,7 +148,7 @@ def test_an_undo_gives_a_seats_new_keeper_no_tile_that_the_last_one_named(house,
     ann.show_rack("k13 r1 r5")
     laptop.do("drew")
     ann.name_tile(drew="y7"), ann.name_tile(gave="k13")
-    bo.do("seat", seat=0), bo.show_rack("b1 b2 y7")
+    bo.ask("seat", seat=0), bo.show_rack("b1 b2 y7")
     laptop.do("undo")
     assert bo.rack == "b1 b2 y7"
 
@@ -243,18 +164,9 @@ def test_a_hint_in_mid_turn_keeps_no_rack_and_blames_nobody(house, laptop):
     house.start(["Ann", "Bo"], "kids")
     laptop.play("r4-6"), laptop.do("drew")
     laptop.show_table("r4-7")
-    assert laptop.do("hints", rack="r8 b1")["ladder"][1]["text"] == "Look at your red 8."
-    assert not laptop.screen["can_hint"] and laptop.screen["lying"] == "r4 r5 r6 r7"
+    assert laptop.ask("hints", rack="r8 b1")["ladder"][1]["text"] == "Look at your red 8."
+    assert not laptop.screen["can_hint"] and laptop.screen["seen_table"] == "r4 r5 r6 r7"
     assert laptop.play("r4-8")["notice"]["kind"] == "legal"
-
-
-def test_a_rack_shown_in_mid_turn_loses_only_what_is_laid_after(house, laptop):
-    house.start(["Ann", "Bo"], "kids", dealt=6)
-    ann = house.phone("Ann")
-    laptop.show_table("r1-3")
-    ann.show_rack("r3 r4 b9")
-    laptop.play("r1-4")
-    assert ann.rack == "r3 b9"
 
 
 @pytest.mark.parametrize("name", ["bold-racks/05.jpg", "black-racks/07.jpg", "black-racks/19.jpg"])
@@ -269,50 +181,19 @@ def test_a_photo_that_cannot_follow_from_the_table_is_queried(house, laptop, pho
     laptop.play("r8-13")
     assert "not the table of this round" in laptop.photograph(photo_of("k1-3 | b5-7"))["query"]
     assert laptop.photograph(photo_of("r8-13 | k11-13"))["query"] is None
-    assert "k11" in laptop.screen["lying"]
+    assert "k11" in laptop.screen["seen_table"]
 
 
 def test_in_gin_the_offer_is_forgotten_once_a_tile_is_drawn(house):
     house.start(["Ann", "Bo"], "gin")
     ann, bo = house.phone("Ann"), house.phone("Bo")
     ann.show_rack("b11 r1 r3 r5 r7 r9 k1 k3 k5 k7 k9")
-    ann.name_tile(gave="b11"), ann.do("pass")
+    ann.name_tile(gave="b11"), ann.do("drew")
     bo.show_rack("y1-3 b1-3 y6 k13 r12 b8")
     assert bo.screen["discard"] == "b11" and bo.screen["mine"]["must_draw"]
-    assert bo.do("advice", discard="b11")["take_discard"] is False
+    assert bo.ask("advice", discard="b11")["take_discard"] is False
     bo.name_tile(drew="y10")
-    assert bo.do("advice", discard="b11")["discard"] in bo.rack.split()
-
-
-def test_alone_a_play_found_from_a_hint_leaves_the_rack(laptop):
-    laptop.show_rack("r7 y9 k1"), laptop.show_table("r4-6 | y6-8", for_advice=True)
-    assert laptop.show_table("r4-7 | y6-8", for_advice=True)["mine"]["laid"] == ["r7"]
-    laptop.do("laid")
-    assert laptop.rack == "k1 y9"
-    screen = laptop.show_table("r4-7 | y6-9", for_advice=True)
-    assert (laptop.rack, screen["mine"]["laid"], screen["current"]) == ("k1 y9", [], 0)
-
-
-def test_alone_an_opponents_twin_opens_nothing(laptop):
-    laptop.show_rack("y9 k1"), laptop.do("pass")
-    laptop.name_tile(drew="k2"), laptop.name_tile(gave="k1")
-    screen = laptop.show_table("y9-12", for_advice=True)
-    assert (laptop.rack, screen["opened"][0]) == ("k2 y9", False)
-
-
-def test_alone_undo_takes_back_the_whole_play(laptop):
-    laptop.show_rack("r10-12 k1")
-    laptop.do("lay", table="r10-12")
-    screen = laptop.do("undo")
-    assert (laptop.rack, screen["lying"], screen["opened"][0]) == ("r10 r11 r12 k1", "", False)
-
-
-def test_alone_the_rack_after_going_out_starts_a_new_round(laptop):
-    laptop.show_table("k1-3", for_advice=True), laptop.show_rack("k4")
-    assert laptop.do("lay", table="k1-4")["out"] == 0
-    screen = laptop.show_rack("r1 r2")
-    assert (screen["lying"], screen["opened"], screen["over"]) == ("", [False, False], False)
-    assert not laptop.show_table("b9-12", for_advice=True)["opened"][0]
+    assert bo.ask("advice", discard="b11")["discard"] in bo.rack.split()
 
 
 def test_a_player_cannot_lay_out_of_turn_or_lay_nonsense(house):
@@ -345,7 +226,7 @@ def test_switching_phones_changes_nothing_in_the_round(house, laptop):
     before = laptop.play("r10-12")
     for on in (True, False):
         laptop.client.put("/api/phones", json={"on": on})
-    assert all(laptop.screen[key] == before[key] for key in ("revision", "lying", "notice"))
+    assert all(laptop.screen[key] == before[key] for key in ("revision", "seen_table", "notice"))
 
 
 def test_a_game_that_cannot_be_dealt_is_refused(laptop):
@@ -361,77 +242,22 @@ def test_the_verdict_is_worded_for_each_device(house, laptop):
     assert french["notice"]["headline"].startswith("Bien joué, Ann")
 
 
-def test_whoever_forgot_to_say_so_is_taken_to_have_drawn(house, laptop):
-    house.start(rules="kids")
-    bo = house.phone("Bo")
-    laptop.play("y2 y3 y5")
-    screen = bo.do("my-turn")
-    assert (screen["lying"], screen["tiles"], screen["exact"]) == ("", [10, 9, 9], True)
-    assert laptop.do("their-turn", seat=0)["tiles"] == [10, 10, 10]
-
-
-def test_claiming_a_turn_gives_new_tiles_to_whoever_held_them(house, laptop):
-    house.start(rules="kids")
-    bo = house.phone("Bo")
-    bo.show_rack("b1-3 r9"), bo.show_table("b1-3"), bo.do("my-turn")
-    assert bo.do("laid")["tiles"] == [10, 6, 9] and bo.rack == "r9"
-    laptop.do("drew"), bo.show_table("b1-3 | g4-6")
-    screen = bo.do("my-turn")
-    assert (screen["tiles"], screen["current"], screen["exact"]) == ([7, 6, 10], 1, True)
-
-
-def test_the_next_player_may_split_a_run_as_the_mistaken_one_did(house, laptop):
-    house.start(["Ann", "Bo"])
-    laptop.play("r10-12 | b1-7"), laptop.play("r10-12 | b1-7 | k10-12")
-    assert laptop.play("r10-12 | k10-12 | b1-3 | b5-7 | b4 k4")["notice"]["penalty"] == 3
-    assert laptop.play("r10-12 | k10-12 | b1-3 | b5-7 | b4 y4 r4")["notice"]["kind"] == "legal"
-
-
-def test_the_next_player_may_insist_that_the_same_row_is_theirs(house, laptop):
-    house.start(["Ann", "Bo"])
-    laptop.play("r10-12"), laptop.play("r10-12 | k1-3"), laptop.show_table("r10-12 | k1-3")
-    assert laptop.do("done")["notice"]["kind"] == "retry"
-    assert laptop.do("done", sure=True)["notice"]["headline"] == "Well played, Ann!"
-
-
 def test_in_gin_a_discard_is_on_offer_for_one_turn_and_the_tally_waits(house, laptop):
     house.start(["Ann", "Bo"], "gin")
-    assert laptop.do("correct", current=1)["tiles"] == [10, 11]
+    assert laptop.do("their-turn", seat=1, others_drew=False)["tiles"] == [10, 11]
     bo = house.phone("Bo")
-    bo.show_rack("r1-9 b11 k1"), bo.name_tile(gave="b11"), bo.do("pass")
+    bo.show_rack("r1-9 b11 k1"), bo.name_tile(gave="b11"), bo.do("drew")
     assert laptop.do("drew")["discard"] is None
     bo.name_tile(drew="y5")
     assert bo.do("lay", table="r1-9")["tally"] is None
     assert laptop.do("drew")["tally"]["racks"][1]["is_in"]
 
 
-def test_a_better_picture_after_a_mistake_is_judged_for_the_same_player(house, laptop):
-    house.start()
-    laptop.play("r10 r11")
-    assert laptop.play("r10-12")["notice"]["kind"] == "retry"
-    screen = laptop.do("retry")
-    assert (screen["tiles"], screen["current"]) == ([11, 14, 14], 1)
-
-
 def test_a_photo_that_lacks_an_old_tile_is_queried_before_any_penalty(house, laptop, photo_of):
     house.start()
     laptop.play("k10-13"), laptop.photograph(photo_of("k10-12 | r10-12"))
     assert laptop.do("done")["notice"]["headline"] == "I cannot see the black 13."
-    assert laptop.do("done", sure=True)["notice"]["penalty"] == 3
-
-
-def test_two_plays_that_outnumber_one_rack_can_be_shared_out(house, laptop):
-    house.start(rules="kids")
-    assert laptop.play("r1-5 | b1-5")["notice"]["kind"] == "crowded"
-    assert laptop.do("whose", seat=1, spots=[[1, i] for i in range(5)])["tiles"] == [4, 4, 9]
-
-
-def test_a_draw_shown_as_a_whole_rack_can_be_undone_and_made_again(house):
-    house.start(["Ann", "Bo"], "kids", dealt=3)
-    ann = house.phone("Ann")
-    ann.show_rack("r1 r2 b9"), ann.do("pass"), ann.show_rack("r1 r2 b9 g4"), ann.do("undo")
-    mine = ann.do("pass")["mine"]
-    assert (mine["expected"], mine["to_add"]) == (4, 0)
+    assert laptop.do("done", nothing_hidden=True)["notice"]["penalty"] == 3
 
 
 def test_a_misdeal_keeps_its_starter_and_a_joker_in_play_cannot_be_ruled_out(house, laptop):
@@ -446,3 +272,26 @@ def test_doubts_about_one_table_are_not_held_against_another(house, laptop):
     house.start()
     laptop.show_table("r10 y11 r12", unsure=[{"row": 0, "index": 1, "others": ["r11"]}])
     assert turn(laptop.client, table="k10-12").json["verdict"] == "legal"
+
+
+def test_a_mistake_that_still_lies_there_can_be_put_back_or_is_asked_about(house, laptop):
+    house.start()
+    assert laptop.play("k1-3")["notice"]["penalty"] == 3
+    assert "back to the rack" in laptop.ask("fix", back=True)["plan"]["stages"][0]["text"]
+    notice = laptop.play("k1-3 | r10-12")["notice"]
+    assert (notice["kind"], notice["turn"], len(notice["new"])) == ("whose", 1, 6)
+
+
+def test_the_list_of_turns_is_previewed_and_repaired(house, laptop):
+    house.start(rules="kids")
+    laptop.do("drew"), laptop.play("r1-3 | b1-3"), laptop.show_table("r1-4 | b1-3")
+    turns = laptop.client.get("/page/turns").json["turns"]
+    assert [(t["text"], len(t["tiles"]), t["may_drop"]) for t in turns] == [
+        ("Cy is laying 1 tile.", 1, False),
+        ("Bo laid 6 tiles.", 6, False),
+        ("Ann drew a tile.", 0, True),
+    ]
+    ways = laptop.ask("preview", do="give", turn=1, seat=0, tiles="r1-3")["ways"]
+    assert laptop.screen["counts"] == ["10", "3", "9"]
+    assert "Ann's tiles: 10 → 6." in ways[1]["changes"]
+    assert laptop.ask("command", **ways[1]["command"])["counts"] == ["6", "6", "9"]

@@ -1,3 +1,4 @@
+import json
 import shutil
 import sqlite3
 import typing
@@ -5,17 +6,28 @@ from contextlib import closing
 
 import pytest
 
-from rummyscan.solver.referee.events import Event, Trusted
+from rummyscan.solver.referee.events import CountsGiven, Event, NotOut, Repaired, Trusted
 from rummyscan.solver.referee.following.observations import Observation
 from rummyscan.solver.referee.following.referee import Referee
-from rummyscan.webui.storage import store
+from rummyscan.webui.storage import rounds, store
 from tests.conftest import FIXTURES
 from tests.webui.household import House
+
+NEW_IN_3 = {Trusted, Repaired, CountsGiven, NotOut}
 
 
 def opened(tmp_path, fixture):
     shutil.copyfile(FIXTURES / fixture, tmp_path / "games.sqlite")
     return House(tmp_path)
+
+
+def stored_round(house, round_id):
+    with house.app.extensions["household"].store.transaction() as database:
+        return rounds.load(database, round_id)
+
+
+def kinds_of_event(*states):
+    return {type(event) for state in states for event in state.round.events}
 
 
 def dump(path):
@@ -64,32 +76,54 @@ def test_a_damaged_event_is_named_and_advice_goes_on(tmp_path, event):
         database.execute("UPDATE events SET event = ?", [event])
     house.restart()
     assert "is damaged" in house.laptop.screen["warning"]
-    assert house.laptop.show_rack("r1-3")["mine"]["rack"] == ["r1", "r2", "r3"]
+    assert house.laptop.ask("quick/play", table="", rack="r1-3")["placed"] == ["r1", "r2", "r3"]
 
 
 def test_format_2_opens_whole(tmp_path):
     house = opened(tmp_path, "games-v2.sqlite")
     house.laptop.client.set_cookie("rummyscan-seat", "bos-phone")
-    screen, first = house.laptop.screen, house.app.extensions["evening"].deals.get(1)
+    screen, first = house.laptop.screen, stored_round(house, 1)
     assert (screen["players"], screen["game"]["totals"]) == (["Zoë", "Bo", "Cy"], [214, -27, -54])
     assert (screen["table"], screen["tiles"]) == ("b10 b11 b12", [15, 11, 17])
-    assert (screen["lying"], screen["notice"]["kind"]) == ("b10 b11 b12 | r9 y10 r11", "unsure")
+    assert (screen["seen_table"], screen["notice"]["kind"]) == (
+        "b10 b11 b12 | r9 y10 r11",
+        "unsure",
+    )
     assert house.laptop.rack == "k1 k2 y7"
     assert (first.round.state.out, first.round.rules.joker_value) == (0, 40)
-    stored = {
-        type(event)
-        for deal in (first.round, house.app.extensions["evening"].round)
-        for event in deal.events
-    }
-    assert stored == set(typing.get_args(Event)) - {Trusted}
+    assert kinds_of_event(first, stored_round(house, 2)) == set(typing.get_args(Event)) - NEW_IN_3
+    assert screen["mode"] == "hands-free"
     assert dump(tmp_path / "games-format-2.sqlite") == dump(FIXTURES / "games-v2.sqlite")
 
 
-def test_format_3_opens_whole_with_the_referees_notes(tmp_path):
+def test_format_2_goes_on_with_its_questions_its_unsure_racks_and_its_mode(tmp_path):
+    shutil.copyfile(FIXTURES / "games-v2.sqlite", tmp_path / "games.sqlite")
+    scene = {
+        "table": "b10 b11 b12 | r9 r10 r11 r12",
+        "said": {"kind": "crowded", "seat": 1, "table": "b10 b11 b12 | r9 r10 r11 r12"},
+        "racks": {"1": {"device": "bos-phone", "unsure": [["k2", ["b2"]]]}},
+        "midway": False,
+    }
+    with closing(sqlite3.connect(tmp_path / "games.sqlite")) as database, database:
+        database.execute("UPDATE deals SET scene = ? WHERE id = 2", [json.dumps(scene)])
+        database.execute("INSERT INTO settings VALUES ('hands_free', 'false')")
+    laptop = House(tmp_path).laptop
+    laptop.client.set_cookie("rummyscan-seat", "bos-phone")
+    screen = laptop.screen
+    assert (screen["mode"], screen["mine"]["unsure"][0]["others"]) == ("taps", ["b2"])
+    assert laptop.do("give", turn=screen["notice"]["turn"], seat=1)["tiles"] == [15, 7, 17]
+
+
+def test_format_3_opens_whole_with_the_referees_notes_and_a_repaired_round(tmp_path):
     house = opened(tmp_path, "games-v3.sqlite")
-    screen, night = house.laptop.screen, house.app.extensions["evening"]
-    assert (screen["table"], screen["tiles"]) == ("r1 r2 r3 r4", [5, 10])
-    assert (screen["sure"], screen["lying"]) == ([False, False], "r1 r2 r3 r4 | b5 b6")
-    notes = night.scene.notes
+    followed, repaired, screen = stored_round(house, 1), stored_round(house, 2), house.laptop.screen
+    assert (str(followed.seen_table), followed.round.state.exact) == ("r1 r2 r3 r4 | b5 b6", False)
+    notes = followed.referee_notes
     assert set(map(type, notes.observations)) == set(typing.get_args(Observation))
-    assert Referee(night.round, [6, 0], notes).player == 0
+    assert Referee(followed.round, [6, 0], notes).player == 0
+    assert kinds_of_event(followed, repaired) >= NEW_IN_3
+    assert (screen["mode"], screen["counts"]) == ("taps", ["4", "6", "8"])
+    assert (screen["notice"]["kind"], screen["notice"]["new"]) == (
+        "whose",
+        [[2, 0], [2, 1], [2, 2]],
+    )

@@ -161,7 +161,7 @@ def test_a_data_folder_that_cannot_be_made_is_named(tmp_path, monkeypatch):
 )
 def test_other_hosts_and_other_sites_are_refused(client, headers):
     assert client.put("/api/rules", json={"rules": "kids"}, headers=headers).status_code == 403
-    assert client.get("/play").status_code == 302  # still no game chosen
+    assert "data-rules=" in client.get("/play").text  # still no box chosen
 
 
 def test_with_phones_on_every_request_needs_the_secret(client):

@@ -7,6 +7,7 @@ import numpy as np
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.sets import SHORTEST_SET, is_set
 from rummyscan.solver.game.tiles import Table, Tile
+from rummyscan.solver.referee.doubts import UnsureTile
 from rummyscan.solver.referee.following.observations import Arms, TableChanged
 from rummyscan.vision.arrays import Array
 from rummyscan.vision.live.places import TableZones, around
@@ -92,7 +93,7 @@ class TableLayout:
         if len(self._earlier) > _TABLES_KEPT:
             del self._earlier[next(iter(self._earlier))]
         unsure = tuple(
-            (i, k, tuple(other and str(other) for other in track.shown.other_readings))
+            UnsureTile(i, k, tuple(other and str(other) for other in track.shown.other_readings))
             for i, row in enumerate(rows)
             for k, track in enumerate(row)
             if track.shown.unsure

@@ -71,13 +71,6 @@ class TileReading:
         crop, faces = self.crop[::-1, ::-1], self.faces[::-1]
         return replace(self, detection=self.detection.turned(), crop=crop, faces=faces)
 
-    @property
-    def find(self) -> Detection:  # as benchmarks/baseline.py calls it
-        return self.detection
-
-
-Sighting = TileReading  # as benchmarks/baseline.py calls it
-
 
 @dataclass(frozen=True)
 class Reader:

@@ -11,7 +11,9 @@ import msgspec
 import numpy as np
 
 from rummyscan.solver.game.tiles import Table
-from rummyscan.solver.referee.doubts import Doubt
+from rummyscan.solver.play.commands import ShowTable
+from rummyscan.solver.play.refusals import ConflictError
+from rummyscan.solver.referee.doubts import Doubt, UnsureTile
 from rummyscan.solver.referee.following.observations import CameraReport, Observation, TableChanged
 from rummyscan.solver.referee.turn_faults import table_faults
 from rummyscan.solver.text.errors import InputError
@@ -20,22 +22,21 @@ from rummyscan.vision.arrays import Picture
 from rummyscan.vision.live.overlay import outlines_to_draw
 from rummyscan.vision.live.watcher import Watcher
 from rummyscan.vision.result import Tip
-from rummyscan.webui.evening import notices
-from rummyscan.webui.evening.holder import GameHost
+from rummyscan.webui import clock
+from rummyscan.webui.host import GameHost
 from rummyscan.webui.live import edits
 from rummyscan.webui.live.hands_free import HandsFree
-from rummyscan.webui.storage.games import ConflictError
 
 GONE_AFTER = 10  # seconds without a frame; a camera pauses for less while it reads a rack
 LONGEST_SETTLING = 10  # seconds
 
 
 class LiveCamera:
-    """Take `lock` before the evening's, never after it."""
+    """The camera in use. Take its `lock` before the host's, never after it."""
 
     def __init__(self, host: GameHost) -> None:
         self.lock = threading.Condition()
-        self.watcher = Watcher(host.round.rules)
+        self.watcher = Watcher(host.state.round.rules)
         self.hands_free = HandsFree(host)
         self.state: str | None = None  # that of the last frame, while frames are coming
         self._host = host
@@ -53,7 +54,7 @@ class LiveCamera:
         return self.hands_free.player
 
     def see(self, name: str, picture: Picture, angle: int | None = None) -> None:
-        """A camera that is opened takes over, and the one before it waits until it has gone."""
+        """Take a frame. A new camera takes over, and the one before waits until it has gone."""
         with self.lock:
             if not self._names or name != self._names[-1]:
                 if name in self._names and self.state:
@@ -62,10 +63,10 @@ class LiveCamera:
                     )
                 self._names.append(name)
                 self.watcher.start_afresh()
-            if (now := time.time()) < self._at:  # the laptop's clock was put back
-                self.watcher = Watcher(self._host.round.rules)
+            if (now := clock.now()) < self._at:  # the laptop's clock was put back
+                self.watcher = Watcher(self._host.state.round.rules)
             self._at = now
-            self.watcher.use(self._host.round.rules, self._host.home.profile)
+            self.watcher.use(self._host.state.round.rules, self._host.home.profile)
             self._mark_play_area()
             report = self.watcher.see(picture, now, angle)
             self._places = outlines_to_draw(top) if (top := self.watcher.tabletop) else None
@@ -88,16 +89,18 @@ class LiveCamera:
 
     def _pass_on(self, report: CameraReport) -> None:
         host = self._host
+        host.give_back_lost_time()
         if self._rewrite and not self._rewrite.holds_for(report):
             self._rewrite = None
         report = self._rewrite.applied(report) if self._rewrite else report
         report, self._told = replace(report, settled=(*report.settled, *self._told)), []
-        is_strange = report.table.tiles - host.round.state.table.tiles and table_faults(
-            report.table, host.round.rules
+        is_strange = report.table.tiles - host.state.round.state.table.tiles and table_faults(
+            report.table, host.state.round.rules
         )
-        self._is_shared = not is_strange or host.round.could_lead_to(report.table)
+        self._is_shared = not is_strange or host.state.round.could_lead_to(report.table)
         if self._is_shared:
-            host.show(report.table, report.doubts)
+            unsure = tuple(map(UnsureTile.of, report.doubts))
+            host.apply(ShowTable(str(report.table), unsure, "camera", revision=host.state.revision))
         else:  # it may be a rack, so the referee is to say nothing of it
             report = replace(report, recent=tuple(map(_unclear, report.recent)), clear=False)
         self.hands_free.see(report, self.watcher.held_hand)
@@ -120,7 +123,7 @@ class LiveCamera:
             self._host.announce()
 
     def settle(self) -> None:
-        """Two frames, since the first may have been taken before the tap."""
+        """Wait for two steady frames, since the first may have been taken before the tap."""
         end, steady = time.monotonic() + LONGEST_SETTLING, 0
         with self.lock:
             while steady < 2:
@@ -155,16 +158,16 @@ class LiveCamera:
 
     @property
     def _places_shown(self) -> dict[str, Any] | None:
-        """An area that was just marked shows at once, and not with the next frame."""
+        """The outlines to draw. An area that was just marked shows before the next frame."""
         marked = self.hands_free.seating.play_area
         return self._places | {"area": marked} if self._places and marked else self._places
 
     def for_screens(self) -> dict[str, Any] | None:
-        """Call this with the evening's lock. None until a camera has been used."""
+        """What screens show of the camera; None until one is used. Call it with the host's lock."""
         if not self._frames:
             return None
         following, live = self.hands_free, self.state is not None
-        remark, names = following.nobodys_remark, notices.player_names(self._host.deal)
+        remark, names = following.nobodys_remark, self._host.state.round.players
         return {
             "live": live,
             "advice": [tip.message for tip in self._advice[:1]] if live else [],

@@ -1,22 +1,19 @@
-"""Feed the evening's round from the camera's reports. Call these with the evening's lock."""
+"""Follow the round from the camera's reports. Call these with the host's lock."""
 
-import time
 from contextlib import suppress
 
 import msgspec
 
 from rummyscan.solver.game.sets import is_set
-from rummyscan.solver.referee.events import Clock
+from rummyscan.solver.play import commands
 from rummyscan.solver.referee.following.calls import Call
 from rummyscan.solver.referee.following.observations import CameraReport
 from rummyscan.solver.referee.following.referee import Referee
 from rummyscan.solver.referee.round import Round
-from rummyscan.solver.referee.turn_faults import table_faults
 from rummyscan.solver.text.errors import InputError
-from rummyscan.webui.evening import refereeing, rounds
-from rummyscan.webui.evening.holder import GameHost
+from rummyscan.webui import clock
+from rummyscan.webui.host import GameHost
 from rummyscan.webui.live.seating import Seating
-from rummyscan.webui.storage.scene import OpenVerdict
 
 _NOTE_THE_TIME_EVERY = 3  # seconds, so that a restart knows how long the camera was gone
 
@@ -29,47 +26,43 @@ class HandsFree:
         self.seating = Seating(host.home)
         self._referee: Referee | None = None
         self._deadline_met: float | None = None
-        self._lapses = 0  # turns in a row that the clock has closed
+
+    @property
+    def _round(self) -> Round:
+        return self._host.state.round
 
     @property
     def is_on(self) -> bool:
-        wanted = self._host.home.recall("hands_free") is not False
-        return wanted and not self._host.round.rules.is_gin
+        return self._host.state.mode == "hands-free"
 
     @property
     def is_quiet(self) -> bool:
         """Whether remarks wait until the turn ends."""
-        return bool(self._host.home.recall("quiet"))
-
-    def switch(self, *, on: bool | None, quiet: bool | None) -> None:
-        if quiet is not None:
-            self._host.home.remember("quiet", quiet)
-        if on is not None:
-            self._host.home.remember("hands_free", on)
-            self._referee = None
-            self._host.commit(notes=None)
+        return self._host.home.settings.get("quiet", False)
 
     @property
     def hours(self) -> list[float | None]:
-        return self.seating.hours(self._host.round.players)
+        return self.seating.hours(self._round.players)
 
     @property
     def calling(self) -> int | None:
         """Who is asked to hold a hand in. Once play begins, seats are learnt from the plays."""
-        now, hours = self._host.round.state, self.hours
-        wanted = self.seating.asked_for or not (now.turns or now.table or self._host.lying)
+        game, hours = self._host.state, self.hours
+        wanted = self.seating.asked_for or not (game.round.state.turns or game.seen_table)
         return hours.index(None) if self.is_on and wanted and None in hours else None
 
     @property
     def _current(self) -> Referee | None:
+        """The referee, if it is this round's and has not been switched off since."""
         referee = self._referee
-        return referee if referee and referee.round.start is self._host.round.start else None
+        is_ours = referee and referee.round.start is self._round.start
+        return referee if is_ours and self._host.state.referee_notes else None
 
     @property
     def _up_to_date(self) -> Referee | None:
         """The referee, unless somebody has tapped since its last report."""
         referee = self._current
-        return referee if referee and referee.round.revision == self._host.round.revision else None
+        return referee if referee and referee.round.revision == self._round.revision else None
 
     @property
     def asks_who(self) -> bool:
@@ -83,83 +76,55 @@ class HandsFree:
 
     @property
     def nobodys_remark(self) -> Call | None:
-        """One that names no player. The others are the table's notice."""
+        """A remark that names no player. The others are the table's notice."""
         remark = referee.remark if (referee := self._up_to_date) else None
         return remark if remark and remark.seat is None else None
 
     def see(self, report: CameraReport, held_hand: float | None) -> None:
-        host, hours = self._host, self.hours
+        hours, players = self.hours, self._round.players
         if report.turned:
-            self.seating.turn(host.round.players, report.turned)
-        if host.round.state.over and not host.deal.game and not report.table:
-            rounds.next_round(host)
-        if refereeing.is_joining(host) and not report.table:
-            host.commit(midway=False)
+            self.seating.turn(players, report.turned)
         if not self.is_on:
-            return self._tap_for_the_players(report)
+            return self._press_done_when_time_is_up(report)
         if held_hand is not None and (seat := self.calling) is not None:
-            self.seating.seat(host.round.players, seat, held_hand)
+            self.seating.seat(players, seat, held_hand)
             hours = self.hours
         if not self._current and self._is_being_cleared(report):
             return None
         self._referee = referee = self._current or Referee(
-            host.round, hours, host.scene.notes, knows_starter=False
+            self._round, hours, self._host.state.referee_notes, knows_starter=False
         )
         referee.hours, referee.quiet = hours, self.is_quiet
-        return self._commit(referee, *referee.see(host.round, report))
+        return self._follow(referee, *referee.see(self._round, report))
 
     def answer(self, seat: int) -> None:
+        """Tell the referee who played."""
         if referee := self._up_to_date:
-            self._commit(referee, *referee.answer(self._host.round, seat, time.time()))
+            self._follow(referee, *referee.answer(self._round, seat, clock.now()))
 
     def _is_being_cleared(self, report: CameraReport) -> bool:
-        """The next round is dealt on the screen while the last one still lies on the table."""
-        if not self._referee or self._host.round.state.earlier or self._host.scene.midway:
+        """Whether the last round's table still lies there, though the next has been dealt."""
+        if not self._referee or self._round.state.can_undo:
             return False
-        old, rules = self._referee.round.state.table, self._host.round.rules
+        old, rules = self._referee.round.state.table, self._round.rules
         sets = [row for row in report.table if is_set(row, rules)]
         return bool(report.table) and all(any(set(row) <= set(was) for was in old) for row in sets)
 
-    def _commit(self, referee: Referee, later: Round, calls: list[Call]) -> None:
-        host, notes, kept = self._host, referee.notes, self._host.scene.notes
-        is_news = not kept or msgspec.structs.replace(kept, at=notes.at) != notes
-        is_due = kept and abs(notes.at - kept.at) > _NOTE_THE_TIME_EVERY and not later.state.over
-        if later is not host.round or is_news or is_due:
-            host.commit(later, notes=notes)
+    def _follow(self, referee: Referee, later: Round, calls: list[Call]) -> None:
+        notes, kept = referee.notes, self._host.state.referee_notes
+        if kept and msgspec.structs.replace(kept, at=notes.at) == notes:
+            is_due = abs(notes.at - kept.at) > _NOTE_THE_TIME_EVERY and not later.state.over
+            notes = notes if is_due else kept  # so that not every frame is written to disk
+        is_new_remark = any(call.event == "remark" for call in calls)
+        self._host.apply(commands.FollowCamera(later, notes, referee.remark, is_new_remark))
         if referee.hours != self.hours:
             self.seating.keep(later.players, referee.hours)
-        remark, said = referee.remark, host.scene.said
-        if remark and remark.seat is not None:
-            table = str(remark.table)
-            if not said or any(call.event == "remark" for call in calls):
-                host.tell(OpenVerdict("remark", remark.seat, table))
-            elif said.kind == "remark" and said.table != table:
-                host.commit(said=msgspec.structs.replace(said, table=table))
-        elif said and said.kind == "remark":
-            host.commit(said=None)
 
-    def _tap_for_the_players(self, report: CameraReport) -> None:
-        """With hands-free off, the camera still gives the first table, and the clock still runs."""
-        host = self._host
-        if not refereeing.is_joining(host):
-            self._keep_time(report)
-        elif report.clear and not table_faults(report.table, host.round.rules):
+    def _press_done_when_time_is_up(self, report: CameraReport) -> None:
+        """In a game with taps, the clock presses Done once no hand is at work on the table."""
+        game, deadline = self._host.state, self._round.state.deadline
+        is_due = game.follows_turns and game.round.is_late(report.at) and report.clear
+        if is_due and deadline != self._deadline_met:
+            self._deadline_met = deadline
             with suppress(InputError):
-                host.commit(host.round.joined_at(report.table, report.at))
-
-    def _keep_time(self, report: CameraReport) -> None:
-        """The clock presses Done once, as soon as no hand is at work on the table."""
-        host, now = self._host, self._host.round.state
-        if (
-            not (host.round.is_late(report.at) and report.clear)
-            or now.deadline == self._deadline_met
-        ):
-            return
-        self._deadline_met = now.deadline
-        with suppress(InputError):
-            refereeing.done(host)
-        turns = host.round.state.turns
-        self._lapses = self._lapses + 1 if turns and not turns[-1].laid else 0
-        if self._lapses >= len(now.seats):  # everybody has left the table
-            self._lapses = 0
-            host.commit(host.round.push(Clock("pause", at=report.at)))
+                self._host.apply(commands.TimeIsUp())

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from typing import Any
 
 from rummyscan.solver.referee.following.observations import HOURS
 from rummyscan.solver.referee.following.seats import is_free
@@ -13,41 +12,43 @@ _AN_EVENING = 6 * 3600  # seconds; by the next one, the camera stands somewhere 
 Corners = Sequence[tuple[float, float]]  # in shares of the picture's width and height
 
 
+def _is_tonights(at: float) -> bool:
+    return time.time() - at < _AN_EVENING
+
+
 class Seating:
-    """Seats are kept by name, so they outlast a round, a rematch and a restart."""
+    """The players' sides. They are kept by name, so they outlast a rematch and a restart."""
 
     def __init__(self, home: Household) -> None:
         self._home = home
         self.asked_for = False  # to be set again, though the round has begun
 
     def hours(self, players: Sequence[str]) -> list[float | None]:
-        hours = self._tonights("sides").get("hours", {})
+        kept = self._home.settings.get("sides")
+        hours = kept["hours"] if kept and _is_tonights(kept["at"]) else {}
         return [hours.get(name) for name in players]
 
     @property
     def play_area(self) -> Corners | None:
-        corners: Corners | None = self._tonights("play_area").get("corners")
-        return corners
+        kept = self._home.settings.get("play_area")
+        return kept["corners"] if kept and _is_tonights(kept["at"]) else None
 
     def mark_play_area(self, corners: Corners | None) -> None:
-        self._home.remember("play_area", {"version": 1, "at": time.time(), "corners": corners})
-
-    def _tonights(self, name: str) -> dict[str, Any]:
-        kept: dict[str, Any] = self._home.recall(name) or {}
-        return kept if kept.get("version") == 1 and time.time() - kept["at"] < _AN_EVENING else {}
+        marked = None if corners is None else list(corners)
+        self._home.save({"play_area": {"version": 1, "at": time.time(), "corners": marked}})
 
     def turn(self, players: Sequence[str], by: float) -> None:
-        """The picture has turned by so many hours."""
+        """Turn the seats with the picture, by so many hours."""
         self.keep(players, [None if h is None else (h + by) % HOURS for h in self.hours(players)])
         self.mark_play_area(None)
 
     def keep(self, players: Sequence[str], hours: Sequence[float | None]) -> None:
         named = dict(zip(players, hours, strict=True))
-        self._home.remember("sides", {"version": 1, "at": time.time(), "hours": named})
+        self._home.save({"sides": {"version": 1, "at": time.time(), "hours": named}})
         self.asked_for &= None in hours
 
     def seat(self, players: Sequence[str], seat: int, hour: float) -> bool:
-        """Gives whether that side was free."""
+        """Give a player that side, and say whether it was free."""
         hours = self.hours(players)
         if not is_free(hour, [own for other, own in enumerate(hours) if other != seat]):
             return False

@@ -39,7 +39,7 @@ _MIGRATIONS = [
         "ALTER TABLE rounds ADD COLUMN version INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE rounds ADD COLUMN deal INTEGER REFERENCES deals ON DELETE SET NULL",
     ],
-    [],  # the same tables, with the `trusted` event and the referee's notes in a deal's scene
+    [],  # the same tables, with more kinds of event, and more in the column `scene`
 ]
 FORMAT_VERSION = len(_MIGRATIONS)
 _SECONDS_FOR_A_LOCK = 3
@@ -129,15 +129,6 @@ class Store:
     def _back_up(self, path: Path) -> None:
         with closing(sqlite3.connect(self.path)) as old, closing(sqlite3.connect(path)) as copy:
             old.backup(copy)
-
-    def settings(self) -> dict[str, Any]:
-        with self.transaction() as database:
-            rows = database.execute("SELECT name, value FROM settings")
-            return {name: json.loads(value) for name, value in rows}
-
-    def remember(self, name: str, value: object) -> None:
-        with self.transaction(write=True) as database:
-            database.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
 
 
 def _ask(database: sqlite3.Connection, question: str) -> Any:

@@ -13,7 +13,7 @@ from rummyscan.solver.game.notation import parse_table, parse_tile, parse_tiles
 from rummyscan.solver.game.sets import is_set, points
 from rummyscan.solver.game.tiles import names
 from rummyscan.solver.referee import mending
-from rummyscan.solver.referee.doubts import Doubt, Part
+from rummyscan.solver.referee.doubts import Doubt, Part, UnsureTile
 from rummyscan.solver.referee.faults import Spot
 from rummyscan.solver.referee.verdicts import Attempt, judge
 from rummyscan.solver.search.plays import Play, Position
@@ -92,16 +92,12 @@ def rows() -> ResponseReturnValue:
     }
 
 
-class _Doubt(Struct):
+class _Doubt(UnsureTile, frozen=True, kw_only=True):
     part: Part = field(name="in")
-    row: int
-    index: int
-    others: list[str | None]
-    tile: str | None = None
 
     def parsed(self) -> Doubt:
         spot = Spot(parse_tile(self.tile or "J"), self.row, self.index)
-        return Doubt(self.part, spot, tuple(parse_tile(t) if t else None for t in self.others[:5]))
+        return Doubt(self.part, spot, self.readings)
 
 
 class _Check(_Tiles):

@@ -8,16 +8,15 @@ from msgspec import Struct
 
 from rummyscan.calibration import learning, profile_file
 from rummyscan.solver.game.palette import COLOURS, FACE, MARKS
+from rummyscan.solver.play.commands import ChangeRules
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import say
 from rummyscan.vision.profile import Profile
-from rummyscan.webui.evening import rounds
-from rummyscan.webui.evening.holder import evening
+from rummyscan.webui.host import game_host
 from rummyscan.webui.household import household
 from rummyscan.webui.requests import read
-from rummyscan.webui.storage.games import Games
 from rummyscan.webui.views.scans import uploaded_photo, with_preview
-from rummyscan.webui.views.settings import ask_for_game
+from rummyscan.webui.views.settings import box_question
 
 routes = Blueprint("calibration", __name__)
 
@@ -38,7 +37,7 @@ def ink_styles() -> Response:
 
 @routes.get("/calibrate")
 def calibration_page() -> ResponseReturnValue:
-    return ask_for_game() or render_template("calibrate.html")
+    return box_question() or render_template("calibrate.html")
 
 
 @routes.post("/api/calibrate")
@@ -75,14 +74,13 @@ def use_for_this_game() -> ResponseReturnValue:
 
 def _keep(profile: Profile | None) -> None:
     """A game that is being played takes the box's inks from now on."""
-    host, home = evening(), household()
+    host, home = game_host(), household()
     with host.lock:
-        home.profiles.save(profile)
+        home.save({"profile": profile_file.to_dict(profile) if profile else None})
         if profile and home.rules.name in profile.games and not home.profile:
-            home.choose(profile.fit(home.rules))  # other inks had been chosen for it
-        if host.deal.game:
-            Games(home.store).change_rules(host.deal.game, home.rules)
-        rounds.follow_rules(host)
+            home.save(home.choosing(profile.fit(home.rules)))  # other inks had been chosen for it
+        host.apply(ChangeRules(home.rules))
+        host.announce()
 
 
 def _saved() -> Profile:

@@ -1,6 +1,6 @@
 """A live camera's frames, its picture, and the few taps that hands-free play may need."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from flask import Blueprint, Response, abort, current_app, request
 from flask.sansio.blueprints import BlueprintSetupState
@@ -15,15 +15,13 @@ from rummyscan.vision.drawing import as_jpeg
 from rummyscan.vision.live.framing import wanted_width
 from rummyscan.vision.live.overlay import is_a_play_area
 from rummyscan.webui import guard
-from rummyscan.webui.evening import screens
-from rummyscan.webui.evening.holder import GameHost, evening
+from rummyscan.webui.host import game_host
 from rummyscan.webui.household import household
 from rummyscan.webui.live.camera import LiveCamera
-from rummyscan.webui.live.named import NamedCameras, at_size, released_state
-from rummyscan.webui.phones import Device
 from rummyscan.webui.requests import read
-from rummyscan.webui.views.round import Command, SeatCommand, command
-from rummyscan.webui.views.scans import for_page, rules_in_force, uploaded_photo
+from rummyscan.webui.screens.round import screen
+from rummyscan.webui.views.round import AtRevision
+from rummyscan.webui.views.scans import uploaded_photo
 
 routes = Blueprint("frames", __name__)
 
@@ -38,9 +36,8 @@ _Corner = tuple[_Share, _Share]
 
 @routes.record_once
 def _set_up(state: BlueprintSetupState) -> None:
-    host = state.app.extensions["evening"]
-    host.camera = LiveCamera(host)
-    state.app.extensions |= {"camera": host.camera, "named cameras": NamedCameras()}
+    host = state.app.extensions["host"]
+    host.camera = state.app.extensions["camera"] = LiveCamera(host)
 
 
 def live_camera() -> LiveCamera:
@@ -48,19 +45,9 @@ def live_camera() -> LiveCamera:
     return camera
 
 
-def named_cameras() -> NamedCameras:
-    cameras: NamedCameras = current_app.extensions["named cameras"]
-    return cameras
-
-
-@screens.part("camera")
-def _for_screens(host: GameHost, device: Device) -> dict[str, Any] | None:
-    return live_camera().for_screens()
-
-
 @routes.post("/page/frames")
 def live_frame() -> ResponseReturnValue:
-    """A camera's link may do nothing else, so the answer says nothing of the game."""
+    """Take a frame. A camera's link may do nothing else, so it is told nothing of the game."""
     request.max_content_length = LARGEST_FRAME
     camera = live_camera()
     with uploaded_photo() as photo, camera.lock:
@@ -91,43 +78,54 @@ def live_rows() -> ResponseReturnValue:
     return live_camera().public_rows()
 
 
-class _Switch(Command):
-    on: bool | None = None
-    quiet: bool | None = None
+def _news() -> ResponseReturnValue:
+    game_host().announce()
+    return screen(game_host(), guard.device())
 
 
-@routes.post("/page/hands-free")
-@command(_Switch)
-def switch(host: GameHost, asked: _Switch) -> None:
-    live_camera().hands_free.switch(on=asked.on, quiet=asked.quiet)
-    host.announce()
+class _Remarks(Struct):
+    quiet: bool
+
+
+@routes.post("/page/hands-free/remarks")
+def switch_remarks() -> ResponseReturnValue:
+    household().save({"quiet": read(_Remarks).quiet})
+    return _news()
+
+
+class _Seat(AtRevision):
+    seat: int
 
 
 @routes.post("/page/hands-free/played")
-@command(SeatCommand)
-def who_played(host: GameHost, asked: SeatCommand) -> None:
-    live_camera().hands_free.answer(host.round.check_seat(asked.seat))
-    host.announce()
+def who_played() -> ResponseReturnValue:
+    host, asked = game_host(), read(_Seat)
+    with host.lock:
+        asked.check()
+        live_camera().hands_free.answer(host.state.round.check_seat(asked.seat))
+    return _news()
 
 
-class _Side(SeatCommand):
+class _Side(Struct):
+    seat: int
     hour: Annotated[float, Meta(ge=0, le=HOURS)]
 
 
 @routes.post("/page/hands-free/side")
-@command(_Side)
-def take_side(host: GameHost, asked: _Side) -> None:
-    seat = host.round.check_seat(asked.seat)
-    if not live_camera().hands_free.seating.seat(host.round.players, seat, asked.hour):
-        raise InputError(say("Somebody sits there already; tap a little further round."))
-    host.announce()
+def take_side() -> ResponseReturnValue:
+    host, asked = game_host(), read(_Side)
+    with host.lock:
+        round_, seating = host.state.round, live_camera().hands_free.seating
+        if not seating.seat(round_.players, round_.check_seat(asked.seat), asked.hour):
+            raise InputError(say("Somebody sits there already; tap a little further round."))
+    return _news()
 
 
 @routes.post("/page/hands-free/sides")
-@command(Command)
-def set_sides_again(host: GameHost, _: Command) -> None:
-    live_camera().hands_free.seating.start_again(host.round.players)
-    host.announce()
+def set_sides_again() -> ResponseReturnValue:
+    with game_host().lock:
+        live_camera().hands_free.seating.start_again(game_host().state.round.players)
+    return _news()
 
 
 class _Area(Struct):
@@ -136,26 +134,10 @@ class _Area(Struct):
 
 @routes.post("/page/hands-free/area")
 def mark_play_area() -> ResponseReturnValue:
-    """It is no part of a turn, so it needs no revision. With no corners, it is learnt again."""
-    corners, host = read(_Area).corners, evening()
+    """Set the play area's corners. With none, it is learnt again."""
+    corners = read(_Area).corners
     if corners and not is_a_play_area(corners):
         raise InputError(say("That area has no room for tiles; drag its corners further apart."))
-    with host.lock:
+    with game_host().lock:
         live_camera().hands_free.seating.mark_play_area(corners)
-        host.announce()
-        return screens.screen(host, guard.device())
-
-
-@routes.post("/api/frames/<camera>")
-def named_frame(camera: str) -> ResponseReturnValue:
-    cameras = named_cameras()
-    with uploaded_photo() as photo, cameras.lock:
-        watcher = cameras.see(camera[:64], photo, rules_in_force(), household().profile)
-        state = released_state(watcher)
-        scan = watcher.scan if state == "steady" else None
-        return {
-            "state": state,
-            "version": watcher.version,
-            "scan": scan and for_page(at_size(scan, photo.size)),
-            "advice": [tip.to_json() for tip in watcher.advice],
-        }
+    return _news()

@@ -10,7 +10,7 @@ from msgspec import Struct
 from rummyscan.solver.game.scoring import check_name
 from rummyscan.solver.text import words
 from rummyscan.webui import guard
-from rummyscan.webui.evening.holder import evening
+from rummyscan.webui.host import game_host
 from rummyscan.webui.phones import phones
 from rummyscan.webui.requests import read
 
@@ -63,15 +63,14 @@ def who_is_in() -> ResponseReturnValue:
     return {
         "codes": _codes_version(),
         "joined": [{"id": phone.id, "name": phone.name} for phone in phones().joined],
-        "watched": evening().is_watched,
+        "watched": game_host().is_watched,
     }
 
 
 @routes.put("/api/phones")
 def use_phones() -> ResponseReturnValue:
     guard.laptop_only()
-    phones().switch(read(_Switch).on)
-    phones().keep_for_the_evening()
+    phones().switch_for_the_evening(read(_Switch).on)
     return _keeping_the_laptop_in()
 
 
@@ -87,11 +86,6 @@ def change_secret() -> ResponseReturnValue:
     guard.laptop_only()
     phones().change_secret()
     return _keeping_the_laptop_in()
-
-
-@routes.get("/api/seats")
-def seats() -> ResponseReturnValue:
-    return {"players": phones().names}
 
 
 @routes.post("/api/seats")

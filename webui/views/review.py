@@ -11,15 +11,19 @@ from rummyscan.solver.advice.review import Miss, misses, tried
 from rummyscan.solver.game.notation import parse_table, parse_tiles
 from rummyscan.solver.game.rules import Rules, preset
 from rummyscan.solver.game.tiles import in_order, names
+from rummyscan.solver.play import racks
+from rummyscan.solver.play.new_tiles import new_spots
+from rummyscan.solver.play.refusals import GoneError
+from rummyscan.solver.play.telling import told
 from rummyscan.solver.referee.record import LARGEST_RECORD, Record, read_record
 from rummyscan.solver.referee.round_state import Turn
 from rummyscan.solver.search.plays import Position
 from rummyscan.solver.text.words import Text, say, say_count
 from rummyscan.webui import guard
-from rummyscan.webui.evening import notices, racks
-from rummyscan.webui.evening.holder import evening
+from rummyscan.webui.host import game_host
 from rummyscan.webui.requests import read
-from rummyscan.webui.storage.games import GoneError
+from rummyscan.webui.screens.round import player_names
+from rummyscan.webui.storage import rounds
 
 routes = Blueprint("review", __name__)
 
@@ -31,18 +35,17 @@ def review_page() -> str:
 
 @routes.get("/page/review")
 def of_a_round() -> ResponseReturnValue:
-    """A turn's rack goes only to the device that gave it, and only once the round is over."""
-    host, number = evening(), request.args.get("deal", type=int)
-    with host.lock:
-        deal = host.deal
-    if number is not None and number != deal.id:
-        if not 0 < number < 2**63 or not (stored := host.deals.get(number)):
-            raise GoneError(say("That round is no longer kept; open its saved record instead."))
-        deal = stored
-    over = deal.round.state.over or deal.id != host.deal.id
-    seats = frozenset(deal.scene.racks if over else ())
-    record = Record.of(racks.as_known_to(deal, guard.device()), seats)
-    return _reviewed(replace(record, players=tuple(notices.player_names(deal))))
+    """Review a round. Racks go only to the device that gave them, and only once it is over."""
+    host, number = game_host(), request.args.get("deal", type=int)
+    game = current = host.state
+    if number is not None and number != current.round_id:
+        with host.home.store.transaction() as database:
+            if not 0 < number < 2**63 or not (stored := rounds.load(database, number)):
+                raise GoneError(say("That round is no longer kept; open its saved record instead."))
+        game = stored
+    seats = frozenset(game.rack_access if game.round.state.over or game is not current else ())
+    record = Record.of(racks.as_known_to(game, guard.device().token), seats)
+    return _reviewed(replace(record, players=tuple(player_names(game))))
 
 
 @routes.post("/page/review")
@@ -65,10 +68,10 @@ def _reviewed(record: Record) -> dict[str, Any]:
 
 def _turn(turn: Turn, name: str, rules: Rules) -> dict[str, Any]:
     return {
-        "text": str(notices.told(turn, name, rules)),
+        "text": str(told(turn, name, rules)),
         "kind": turn.kind,
         "table": str(turn.table),
-        "new": notices.new_spots(turn.before, turn.table),
+        "new": new_spots(turn.before, turn.table),
     }
 
 

@@ -1,196 +1,118 @@
-"""The round: its public routes, and the commands of the page's screens."""
+"""The round: its public routes, and the one route by which every screen sends its taps."""
 
-import time
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, Literal, TypeVar
+from typing import Any
 
+import msgspec
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from rummyscan.solver.game.notation import parse_table
-from rummyscan.solver.referee import events as ev
-from rummyscan.webui import guard
-from rummyscan.webui.evening import refereeing, rounds, screens
-from rummyscan.webui.evening.holder import GameHost, evening
+from rummyscan.solver.play import commands
+from rummyscan.solver.play.refusals import moved_on
+from rummyscan.solver.play.telling import outcomes
+from rummyscan.solver.referee.doubts import doubts_in
+from rummyscan.solver.referee.verdicts import judge
+from rummyscan.solver.text.words import worded
+from rummyscan.webui import clock, guard, switching
+from rummyscan.webui.host import game_host
 from rummyscan.webui.requests import read, wrong
-from rummyscan.webui.storage.scene import Count
+from rummyscan.webui.screens.round import public, screen
+from rummyscan.webui.screens.turn_list import editable_turns
+from rummyscan.webui.seats import sender_of
 
 routes = Blueprint("round", __name__)
 _LONGEST_WAIT = 8  # seconds; a screen that hears nothing for longer says that it is not connected
 
 
-class Command(Struct, kw_only=True):
+class AtRevision(Struct, kw_only=True):
+    """A request about the turn that its sender saw."""
+
     revision: int
 
-
-class SeatCommand(Command):
-    seat: int
-
-
-Asked = TypeVar("Asked", bound=Command)
-Action = Callable[[GameHost, Asked], None]
-View = Callable[[], ResponseReturnValue]
-
-
-def command(shape: type[Asked], *, settled: bool = False) -> Callable[[Action[Asked]], View]:
-    """Act on the turn that the sender saw, and answer with its screen.
-
-    A `settled` command first waits for a photo that is being read, or for hands to leave the table.
-    """
-
-    def as_view(act: Action[Asked]) -> View:
-        @wraps(act)
-        def view() -> ResponseReturnValue:
-            host, asked = evening(), read(shape)
-            if settled:
-                host.settle()
-            with host.acting(asked.revision):
-                act(host, asked)
-                return screens.screen(host, guard.device())
-
-        return view
-
-    return as_view
+    def check(self) -> None:
+        if self.revision != game_host().state.revision:
+            raise moved_on()
 
 
 @routes.get("/api/round")
 def show() -> ResponseReturnValue:
-    with evening().lock:
-        return screens.public(evening())
+    return public(game_host().state)
 
 
-class _Turn(Command):
+class _Turn(AtRevision):
     table: str | None = None
     drew: bool | None = None
 
 
 @routes.post("/api/round/turns")
 def take_turn() -> ResponseReturnValue:
-    host, asked = evening(), read(_Turn)
+    host, asked = game_host(), read(_Turn)
     if (asked.table is None) != bool(asked.drew):
         raise wrong("table")
-    judged: dict[str, Any] = {}
-    with host.acting(asked.revision) as round_:
+    with host.lock:
+        before = host.state.round
         if asked.table is None:
-            host.commit(round_.draw(time.time()))
-        else:
-            verdict = refereeing.close_turn(host, round_, parse_table(asked.table)).to_json()
-            judged = {key: verdict[key] for key in ("verdict", "faults", "penalty")}
-        return screens.public(host) | judged
+            host.apply(commands.Draw(before.state.current, revision=asked.revision))
+            return public(host.state)
+        host.apply(commands.SendTable(asked.table, revision=asked.revision))
+        verdict = judge(before.attempt(parse_table(asked.table)), mend=False).to_json()
+        return public(host.state) | {key: verdict[key] for key in ("verdict", "faults", "penalty")}
 
 
 @routes.post("/api/round/undo")
 def take_back() -> ResponseReturnValue:
-    host = evening()
-    with host.acting(read(Command).revision):
-        refereeing.undo(host, tiles_stay=False)
-        return screens.public(host)
+    host, asked = game_host(), read(AtRevision)
+    with host.lock:
+        host.apply(commands.Undo(revision=asked.revision))
+        return public(host.state)
 
 
 @routes.get("/page/round")
 def news() -> ResponseReturnValue:
-    host = evening()
+    host = game_host()
     host.wait_for_news(request.args.get("since"), _LONGEST_WAIT)
-    return screens.screen(host, guard.device())
+    return screen(host, guard.device())
 
 
-class _Done(Command):
-    sure: bool = False
+@routes.post("/page/command")
+def tap() -> ResponseReturnValue:
+    """Carry out one tap, and answer with the sender's screen."""
+    host, device = game_host(), guard.device()
+    command: commands.Tap = read(commands.Tap)
+    if isinstance(command, commands.Done | commands.Draw):
+        host.settle()
+    with host.lock:
+        host.apply(command, sender_of(host, device))
+    if isinstance(command, commands.ShowTable) and host.camera and host.is_watched:
+        table = parse_table(command.table)
+        host.camera.correct(table, doubts_in(table, command.unsure, "after"))
+    return screen(host, device)
 
 
-@routes.post("/page/done")
-@command(_Done, settled=True)
-def done(host: GameHost, asked: _Done) -> None:
-    refereeing.done(host, sure=asked.sure)
+@routes.get("/page/turns")
+def turns() -> ResponseReturnValue:
+    state = game_host().state
+    return {"revision": state.revision, "turns": editable_turns(state)}
 
 
-@routes.post("/page/retry")
-@command(Command)
-def retry(host: GameHost, _: Command) -> None:
-    refereeing.retry(host)
+@routes.post("/page/preview")
+def preview() -> ResponseReturnValue:
+    """What a repair would change, in each way that it could be meant. Nothing is changed."""
+    host = game_host()
+    repair: commands.Repair = read(commands.Repair)
+    host.give_back_lost_time()
+    ways: list[dict[str, Any]] = [
+        {"command": msgspec.to_builtins(way.command), "changes": worded(way.changes)}
+        for way in outcomes(host.state, repair, clock.now())
+    ]
+    return {"ways": ways}
 
 
-@routes.post("/page/drew")
-@command(Command, settled=True)
-def drew(host: GameHost, _: Command) -> None:
-    refereeing.drew(host)
-
-
-class _Undo(Command):
-    tiles_stay: bool = False
-
-
-@routes.post("/page/undo")
-@command(_Undo)
-def undo(host: GameHost, asked: _Undo) -> None:
-    refereeing.undo(host, tiles_stay=asked.tiles_stay)
-
-
-class _Whose(SeatCommand):
-    spots: frozenset[tuple[int, int]]
-
-
-@routes.post("/page/whose")
-@command(_Whose)
-def whose(host: GameHost, asked: _Whose) -> None:
-    refereeing.they_were(host, asked.seat, asked.spots)
-
-
-@routes.post("/page/first-play")
-@command(Command)
-def first_play(host: GameHost, _: Command) -> None:
-    refereeing.first_play(host)
-
-
-class _Correction(Command):
-    table: bool = False  # take the table as it lies for the last legal one
-    current: int | None = None
-    opened: tuple[bool, ...] | None = None
-    tiles: tuple[Count, ...] | None = None
-    exact: bool | None = None
-
-
-@routes.post("/page/correct")
-@command(_Correction)
-def correct(host: GameHost, asked: _Correction) -> None:
-    table = str(host.lying) if asked.table else None
-    event = ev.Corrected(
-        table, asked.current, asked.opened, asked.tiles, asked.exact, at=time.time()
-    )
-    host.commit(host.round.push(event), table=host.scene.table, unsure=host.scene.unsure)
-
-
-@routes.post("/page/their-turn")
-@command(SeatCommand)
-def their_turn(host: GameHost, asked: SeatCommand) -> None:
-    """Any new tiles on the table stay there, for that player's Done."""
-    lying = {"table": host.scene.table, "unsure": host.scene.unsure}
-    host.commit(host.round.passed_to(asked.seat, time.time()), **lying)
-
-
-class _Clock(Command):
-    action: Literal["start", "pause", "restart"]
-
-
-@routes.post("/page/clock")
-@command(_Clock)
-def clock(host: GameHost, asked: _Clock) -> None:
-    host.commit(host.round.push(ev.Clock(asked.action, at=time.time())))
-
-
-class _End(Command):
-    out: int | None = None
-
-
-@routes.post("/page/end")
-@command(_End)
-def end(host: GameHost, asked: _End) -> None:
-    host.commit(host.round.push(ev.Ended(asked.out, at=time.time())))
-
-
-@routes.post("/page/leave")
-@command(Command)
-def leave(host: GameHost, _: Command) -> None:
-    rounds.leave_game(host)
+@routes.post("/page/put-away")
+def put_away() -> ResponseReturnValue:
+    host, asked = game_host(), read(AtRevision)
+    with host.lock:
+        asked.check()
+        switching.put_away(host)
+    return screen(host, guard.device())

@@ -7,18 +7,21 @@ from contextlib import contextmanager
 from importlib.resources import files
 from typing import Any
 
+import msgspec
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 from PIL import Image
 
 from rummyscan.solver.game.rules import Rules, preset
+from rummyscan.solver.play.game import Game
+from rummyscan.solver.referee.doubts import UnsureTile
 from rummyscan.solver.text.words import say
 from rummyscan.vision.drawing import as_jpeg
 from rummyscan.vision.input.photos import Photo, open_photo
 from rummyscan.vision.result import Scan
 from rummyscan.vision.scanner import scan_photo
 from rummyscan.webui.household import household
-from rummyscan.webui.storage.games import Games
+from rummyscan.webui.storage import games
 
 routes = Blueprint("scans", __name__)
 
@@ -26,13 +29,18 @@ routes = Blueprint("scans", __name__)
 _AT_ONCE = threading.Semaphore(2)
 
 
+def stored_game(game_id: int) -> Game:
+    with household().store.transaction() as database:
+        return games.load(database, game_id)
+
+
 def rules_in_force() -> Rules:
-    """The household's, unless the request is for a sample or for a stored game."""
+    """The household's rules, unless the request is for a sample or for a stored game."""
     home = household()
     if sample := request.args.get("sample"):
         return preset(sample)
     if game := request.args.get("game", type=int):
-        return home.for_this_box(Games(home.store).get(min(abs(game), 2**62)).rules)
+        return home.for_this_box(stored_game(min(abs(game), 2**62)).rules)
     return home.rules
 
 
@@ -67,6 +75,13 @@ def read_upload() -> tuple[Scan, dict[str, Any]]:
         result = scan_photo(photo, rules_in_force(), profile, every_rack=every_rack)
         result.require_tiles(say("that photo"))
         return result, with_preview(for_page(result), photo)
+
+
+def read_table_upload() -> tuple[Scan, tuple[UnsureTile, ...], dict[str, Any]]:
+    """The same for a photo of the table, with the doubts that could change a verdict on it."""
+    scan, answer = read_upload()
+    unsure = tuple(map(UnsureTile.of, scan.doubts_in(scan.rows_at("table"), "after")))
+    return scan, unsure, answer | {"unsure": msgspec.to_builtins(unsure)}
 
 
 @routes.post("/api/scan")

@@ -6,50 +6,57 @@ from flask import Blueprint, Response, g, render_template
 from flask.typing import ResponseReturnValue
 
 from rummyscan.solver.game.entries import Entry
-from rummyscan.webui.evening import rounds, scorekeeper
-from rummyscan.webui.evening.holder import evening
+from rummyscan.solver.play.commands import AddScore, EditScore
+from rummyscan.webui import switching
+from rummyscan.webui.host import game_host
 from rummyscan.webui.household import household
 from rummyscan.webui.requests import Key, read
 from rummyscan.webui.spreadsheet import as_csv
-from rummyscan.webui.storage.games import Games
+from rummyscan.webui.storage import games
+from rummyscan.webui.views.scans import stored_game
+from rummyscan.webui.views.settings import box_question
 
 routes = Blueprint("scores", __name__)
 
 
-def _games() -> Games:
-    return Games(household().store)
+@routes.app_template_global()
+def rounds_with_plays(game_id: int) -> set[int]:
+    with household().store.transaction() as database:
+        return games.rounds_with_plays(database, game_id)
 
 
 @routes.get("/scores")
 def games_page() -> str:
-    rounds.forget_stale_round(evening())
-    games, current = _games().all(), evening().game
-    others = [game for game in games if not current or game.id != current.id]
+    current = game_host().state.game
+    with household().store.transaction() as database:
+        others = [game for game in games.load_all(database) if not current or game.id != current.id]
+    if not (current or others) and (question := box_question()):
+        return question
     return render_template("scores.html", game=current, others=others)
 
 
 @routes.get("/scores/<id:game>")
 def game_page(game: int) -> str:
-    stored = _games().get(game)
+    stored = stored_game(game)
     return render_template("scores.html", game=stored, rules=household().for_this_box(stored.rules))
 
 
 @routes.get("/scores/<id:game>.csv")
 def export(game: int) -> Response:
     headers = {"Content-Disposition": f"attachment; filename=rummyscan-{game}.csv"}
-    return Response(as_csv(_games().get(game), g.language), mimetype="text/csv", headers=headers)
+    return Response(as_csv(stored_game(game), g.language), mimetype="text/csv", headers=headers)
 
 
 @routes.get("/api/games/<id:game>")
 def show(game: int) -> ResponseReturnValue:
-    stored = _games().get(game)
+    stored = stored_game(game)
     return {
         "players": stored.players,
         "rounds": [
-            {"id": r.id, "entry": r.entry, "scores": r.scores, "key": r.key, "deal": r.deal}
-            for r in stored.rounds
+            {"id": r.id, "entry": r.entry, "scores": r.scores, "key": r.key, "deal": r.round_id}
+            for r in stored.lines
         ],
-        "played": stored.played,
+        "played": stored.rounds_played,
         "totals": stored.totals,
         "winners": stored.winners,
         "html": render_template("scoreboard.html", game=stored),
@@ -58,25 +65,14 @@ def show(game: int) -> ResponseReturnValue:
 
 @routes.post("/api/games/<id:game>/resume")
 def resume(game: int) -> ResponseReturnValue:
-    rounds.play_game(evening(), game)
+    switching.resume(game_host(), game)
     return {}
 
 
 @routes.delete("/api/games/<id:game>")
 def delete(game: int) -> ResponseReturnValue:
-    host = evening()
-    with host.lock:
-        _games().delete(game)
-        if host.deal.game == game:
-            rounds.leave_game(host)
-        host.announce()
+    switching.delete(game_host(), game)
     return {}
-
-
-@routes.post("/api/games/<id:game>/tally")
-def tally(game: int) -> ResponseReturnValue:
-    stored = _games().get(game)
-    return read(Entry).scored(stored.players, stored.rules)[1].to_json()
 
 
 class _Added(Entry, kw_only=True):
@@ -86,9 +82,8 @@ class _Added(Entry, kw_only=True):
 
 @routes.post("/api/games/<id:game>/rounds")
 def add_round(game: int) -> ResponseReturnValue:
-    host, asked = evening(), read(_Added)
-    with host.lock, scorekeeper.by_hand(host, game) as sheet:
-        sheet.add(asked, asked.key, asked.after)
+    asked = read(_Added)
+    switching.score_by_hand(game_host(), game, AddScore(asked, asked.key, asked.after))
     return show(game)
 
 
@@ -98,15 +93,12 @@ class _Edited(Entry, kw_only=True):
 
 @routes.put("/api/games/<id:game>/rounds/<id:number>")
 def edit_round(game: int, number: int) -> ResponseReturnValue:
-    host, asked = evening(), read(_Edited)
-    with host.lock, scorekeeper.by_hand(host, game) as sheet:
-        sheet.edit(number, asked, asked.was)
+    asked = read(_Edited)
+    switching.score_by_hand(game_host(), game, EditScore(number, asked, asked.was))
     return show(game)
 
 
 @routes.delete("/api/games/<id:game>/rounds/<id:number>")
 def undo_round(game: int, number: int) -> ResponseReturnValue:
-    host = evening()
-    with host.lock, scorekeeper.by_hand(host, game) as sheet:
-        sheet.undo(number)
+    switching.score_by_hand(game_host(), game, EditScore(number, None))
     return show(game)

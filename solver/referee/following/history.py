@@ -50,7 +50,7 @@ class History:
 
         seats, last = range(len(state.seats)), state.turns[-1] if state.turns else None
         owed = [0] * len(seats)
-        if last:  # a tap may come before the hand goes to the pool
+        if last and state.turn_just_closed:  # a tap may come before the hand goes to the pool
             owed[last.seat] = last.penalty or int(last.kind == "drew")
         mistake = last and last.kind == "mistake" and LeftLying(last.before, last.table)
         return cls(

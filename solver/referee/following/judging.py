@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import combinations, islice, product
 from typing import Literal, NamedTuple
 
-from rummyscan.solver.game.notation import parse_table, parse_tile
+from rummyscan.solver.game.notation import parse_table
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.sets import is_set
 from rummyscan.solver.game.tiles import Row, Table, Tile
@@ -80,10 +80,7 @@ def _rereadings(seen: TableChanged, legal: Table) -> Iterator[Table]:
     """The table as read, then with unsure tiles read otherwise. Plain tiles never change."""
     table = parse_table(seen.table)
     lost = tuple(legal.tiles - table.tiles)
-    choices = {
-        (row, place): dict.fromkeys([*lost, *(parse_tile(o) if o else None for o in others)])
-        for row, place, others in seen.unsure
-    }
+    choices = {(t.row, t.index): dict.fromkeys([*lost, *t.readings]) for t in seen.unsure}
     for size in range(len(choices) + 1):
         for some in combinations(choices, size):
             for tiles in product(*(choices[spot] for spot in some)):

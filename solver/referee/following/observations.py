@@ -9,14 +9,12 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from rummyscan.solver.game.tiles import Table
-from rummyscan.solver.referee.doubts import Doubt
+from rummyscan.solver.referee.doubts import Doubt, UnsureTile
 
 HOURS = 12
 
 # The hour of each arm that may have done something, with its chance. The rest is anybody's.
 Arms = tuple[tuple[float, float], ...]
-# The row and place of a tile that may be misread, and its other readings. None is no tile.
-UnsureTile = tuple[int, int, tuple[str | None, ...]]
 
 
 class _Observation(Struct, frozen=True, omit_defaults=True, tag_field="saw"):
@@ -35,15 +33,7 @@ class TableChanged(_Observation, frozen=True, tag="table"):
     @classmethod
     def of(cls, table: Table, doubts: Sequence[Doubt], at: float) -> "TableChanged":
         """A table that is known to lie there, with no word of who left it so."""
-        unsure = tuple(
-            (
-                doubt.spot.row or 0,
-                doubt.spot.position or 0,
-                tuple(t and str(t) for t in doubt.others),
-            )
-            for doubt in doubts
-            if doubt.others
-        )
+        unsure = tuple(UnsureTile.of(doubt) for doubt in doubts if doubt.others)
         return cls(at, str(table), (), unsure, any(not doubt.others for doubt in doubts))
 
 

@@ -58,6 +58,7 @@ class Referee:
         self._events, self._written, self._said = notes.events, notes.written, notes.said
         self._journal = Journal(notes.since, notes.at, notes.observations)
         start = round_.after_events(notes.events) if notes.written else round_
+        self._asked_by_a_tap = start.state.maybe_out
         knows_the_turn = self._knows_starter or bool(start.state.turns)
         history = History.starting_at(start.state, knows_the_turn=knows_the_turn)
         self._decoder = Decoder(history, may_join=not start.revision)
@@ -69,6 +70,13 @@ class Referee:
     @property
     def _caller(self) -> Caller:
         return Caller(self._beliefs, self._journal, self._report, self.hours, self._written)
+
+    @property
+    def _maybe_out(self) -> int | None:
+        """Who is asked about being out. A question that a tap raised stands until play goes on."""
+        if self._asked_by_a_tap is not None and not self._written:
+            return self._asked_by_a_tap
+        return self.question.seat if self.question else None
 
     @property
     def notes(self) -> Notes:
@@ -91,7 +99,7 @@ class Referee:
         self._observe(report)
         self._keep_time()
         self._write(self._caller.steps(), self._beliefs, report.at)
-        if not (self.round.state.over or self.question):
+        if not (self.round.state.over or self.question) and self._maybe_out is None:
             winner = self._caller.winner(self.round.state)
             if winner is not None:
                 self.round = self.round.push(ev.Ended(winner, at=report.at))
@@ -182,10 +190,7 @@ class Referee:
         caller, state, seen = self._caller, self.round.state, self._beliefs.seen
         self.remark = None if self.quiet else caller.remark(self.remark)
         self.question = caller.question(state, is_asking=bool(self.question))
-        maybe_out = self.question.seat if self.question else None
-        self.round = scribe.trusting(
-            self.round, scribe.sure_seats(state), maybe_out, self._report.at
-        )
+        self.round = scribe.trusting(self.round, state.sure_seats, self._maybe_out, self._report.at)
         calls = []
         for call in filter(None, (self.remark, self.question)):
             meant = [spot.tile for fault in call.faults for spot in fault.tiles]

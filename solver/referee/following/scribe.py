@@ -53,13 +53,9 @@ def rewritten(
 
 def trusting(round_: Round, sure: frozenset[int], maybe_out: int | None, at: float) -> Round:
     state = round_.state
-    if state.over or (sure_seats(state), state.maybe_out) == (sure, maybe_out):
+    if state.over or (state.sure_seats, state.maybe_out) == (sure, maybe_out):
         return round_
     return round_.push(ev.Trusted(tuple(sorted(sure)), maybe_out, at=at))
-
-
-def sure_seats(state: RoundState) -> frozenset[int]:
-    return frozenset(filter(state.is_sure_of, range(len(state.seats))))
 
 
 def calls_between(old: RoundState, new: RoundState, at: float) -> list[Call]:

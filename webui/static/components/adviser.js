@@ -1,12 +1,10 @@
 // Keeps the advice in step with the round and with what the player wishes for.
-import { button, make, reporting } from "../lib/dom.js";
+import { reporting } from "../lib/dom.js";
 import { kept } from "../lib/kept.js";
 import { ask, Refusal } from "../lib/requests.js";
 import { now } from "../lib/round.js";
-import { say } from "../lib/words.js";
+import { aim, wishes } from "./aims.js";
 import { bestOf } from "./answer.js";
-
-/** @typedef {"most" | "win" | "hint"} Aim */
 
 export class Adviser {
   /** @type {import("./answer.js").Advice | null} */
@@ -18,7 +16,6 @@ export class Adviser {
   thinking = false;
   /** What the answer on show is the answer to. */
   question = "";
-  #keepJokers = kept("keep-jokers", false, sessionStorage);
   /** @type {{get: () => [number, string] | null, set: (offer: [number, string]) => void}} */
   #offer = kept("offer", /** @type {[number, string] | null} */ (null), sessionStorage);
 
@@ -29,22 +26,6 @@ export class Adviser {
   constructor(problem, onChange) {
     this.problem = problem;
     this.onChange = onChange;
-  }
-
-  /** Children start with hints, and each game remembers its own choice. */
-  get #aim() {
-    const { name, children } = now().rules;
-    return kept(`aim:${name}`, /** @type {Aim} */ (children ? "hint" : "most"));
-  }
-
-  get aim() {
-    const aim = this.#aim.get();
-    return aim === "win" && !this.#mayWin ? "most" : aim;
-  }
-
-  get #mayWin() {
-    const { rules, game } = now();
-    return Boolean(game) && !rules.children && !rules.gin;
   }
 
   /** The discard on offer in gin: the one that the round knows, unless the player has said otherwise. */
@@ -63,12 +44,8 @@ export class Adviser {
   refresh() {
     const round = now();
     const { mine, rules } = round;
-    const wishes = {
-      keep_jokers: this.#keepJokers.get(),
-      to_win: this.aim === "win",
-      discard: rules.gin ? this.offered : null,
-    };
-    const others = wishes.to_win && [round.tiles, round.pool];
+    const asked = { ...wishes(), discard: rules.gin ? this.offered : null };
+    const others = asked.to_win && [round.tiles, round.pool];
     const basis = [
       mine?.seat,
       mine?.rack,
@@ -78,9 +55,7 @@ export class Adviser {
       mine?.advised_on,
     ];
     const question =
-      mine?.rack?.length && !round.over
-        ? JSON.stringify([basis, rules, wishes, others, this.aim])
-        : "";
+      mine?.rack?.length && !round.over ? JSON.stringify([basis, rules, asked, others, aim()]) : "";
     if (question === this.question) return;
     [this.question, this.advice, this.play, this.hints, this.thinking] = [
       question,
@@ -89,19 +64,19 @@ export class Adviser {
       null,
       Boolean(question),
     ];
-    if (question) this.#ask(question, wishes);
+    if (question) this.#ask(question, asked);
   }
 
   /**
    * @param {string} question
-   * @param {object} wishes
+   * @param {object} asked
    */
-  async #ask(question, wishes) {
-    const hinting = this.aim === "hint";
+  async #ask(question, asked) {
+    const hinting = aim() === "hint";
     await reporting(this.problem, async () => {
       try {
         const answer = await ask("POST", hinting ? "/page/hints" : "/page/advice", {
-          ...wishes,
+          ...asked,
           own: true,
         });
         if (question !== this.question) return;
@@ -117,42 +92,5 @@ export class Adviser {
     if (question !== this.question) return;
     this.thinking = false;
     this.onChange();
-  }
-
-  /** The player's wishes, as controls. */
-  controls() {
-    /** @type {[Aim, string, boolean][]} */
-    const aims = [
-      ["most", say("Most tiles"), true],
-      ["win", say("To win"), this.#mayWin],
-      ["hint", say("Only a hint"), true],
-    ];
-    /** @param {Aim} aim */
-    const choose = (aim) => () => {
-      this.#aim.set(aim);
-      this.onChange();
-    };
-    const keep = () => {
-      this.#keepJokers.set(!this.#keepJokers.get());
-      this.onChange();
-    };
-    const hasJoker = now().mine?.rack?.includes("J") && this.aim === "most";
-    return [
-      make(
-        "div.segments",
-        {},
-        aims.map(
-          ([aim, label, offered]) =>
-            offered && button(label, choose(aim), "", { "aria-pressed": String(aim === this.aim) }),
-        ),
-      ),
-      hasJoker &&
-        make(
-          "label.switch",
-          {},
-          make("input", { type: "checkbox", checked: this.#keepJokers.get(), onchange: keep }),
-          say("Keep my jokers"),
-        ),
-    ];
   }
 }

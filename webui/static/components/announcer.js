@@ -34,10 +34,12 @@ export function announce(clock, concerns) {
     }
     const name = nameOf(round, round.current);
     const newTurn =
-      round.current !== before.current || round.turns > before.turns || round.deal !== before.deal;
+      round.current !== before.current ||
+      round.turns > before.turns ||
+      round.round_id !== before.round_id;
     if (round.maybe_out !== null && before.maybe_out === null && concerns(round.maybe_out))
       words.push(say("Is {name} out?", { name: nameOf(round, round.maybe_out) }));
-    else if (newTurn && !round.over && round.game && concerns(round.current))
+    else if (newTurn && !round.over && concerns(round.current))
       words.push(say("{name}, your turn.", { name }));
     if (round.tally?.winner && round.tally.winner !== before.tally?.winner && concerns(round.out)) {
       chime("winner");

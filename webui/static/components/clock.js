@@ -17,8 +17,8 @@ export class Clock extends EventTarget {
   constructor(problem) {
     super();
     const toggle = () =>
-      command("/page/clock", { action: now().clock?.running && !this.isUp ? "pause" : "start" });
-    this.restart = reporting(problem, () => command("/page/clock", { action: "restart" }));
+      command("clock", { action: now().clock?.running && !this.isUp ? "pause" : "start" });
+    this.restart = reporting(problem, () => command("clock", { action: "restart" }));
     this.element = button(
       "",
       () => (this.isUp ? this.restart() : reporting(problem, toggle)()),

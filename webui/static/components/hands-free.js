@@ -1,6 +1,6 @@
 // What the table's screen shows of a live camera, and the few taps that it may ask for.
 import { button, fill, make, refill, reporting } from "../lib/dom.js";
-import { command, follow, nameOf, now } from "../lib/round.js";
+import { command, follow, nameOf, now, post } from "../lib/round.js";
 import { speak } from "../lib/speech.js";
 import { say } from "../lib/words.js";
 import { LivePicture } from "./live-picture.js";
@@ -44,7 +44,8 @@ function words(round) {
  */
 export function handsFree(news, beside, problem) {
   /** @type {(path: string, fields?: object) => unknown} */
-  const send = reporting(problem, (path, fields) => command(`/page/hands-free${path}`, fields));
+  const send = reporting(problem, (path, fields) => post(`/page/hands-free${path}`, fields));
+  const switchTo = reporting(problem, (/** @type {boolean} */ on) => command("hands-free", { on }));
   const picture = new LivePicture(
     (hour) => {
       const seat = cameraOf(now())?.calling ?? null;
@@ -83,7 +84,7 @@ export function handsFree(news, beside, problem) {
       [camera?.hands_free, camera?.quiet, camera?.marked, camera?.advice, round.rules.gin],
       () => [
         camera?.advice.map((tip) => make("p.warning.small", {}, tip)),
-        camera && !round.rules.gin && switches(camera, send),
+        camera && !round.rules.gin && switches(camera, send, switchTo),
       ],
     );
     beside.classList.toggle("seating", (camera?.calling ?? null) !== null);
@@ -102,13 +103,14 @@ export function handsFree(news, beside, problem) {
 /**
  * @param {Camera} camera
  * @param {(path: string, fields?: object) => unknown} send
+ * @param {(on: boolean) => unknown} switchTo
  */
-const switches = ({ hands_free: on, quiet, marked }, send) =>
+const switches = ({ hands_free: on, quiet, marked }, send, switchTo) =>
   make(
     "div.buttons.small",
     {},
-    toggle(say("Hands-free"), on, () => send("", { on: !on })),
-    on && toggle(say("Remarks"), !quiet, () => send("", { quiet: !quiet })),
+    toggle(say("Hands-free"), on, () => switchTo(!on)),
+    on && toggle(say("Remarks"), !quiet, () => send("/remarks", { quiet: !quiet })),
     on && button(say("Set the seats"), () => send("/sides"), "quiet"),
     marked && button(say("Reset the area"), () => send("/area", { corners: null }), "quiet"),
   );

@@ -12,7 +12,7 @@ export function noticeMarks(notice, shown) {
   if (notice?.table !== shown) return {};
   /** @type {Required<Marks>} */
   const marks = { tiles: {}, ghosts: {}, rows: {} };
-  if (notice.kind === "legal")
+  if (notice.kind === "legal" || notice.kind === "whose")
     for (const spot of notice.new) marks.tiles[spot.join(" ")] = "from-rack";
   for (const fault of notice.faults) {
     for (const { row } of fault.tiles) if (row !== null) marks.rows[row] = "faulty";

@@ -1,10 +1,11 @@
 // The one thing that a player should do next, and what else they might.
 import { button, make, reporting } from "../lib/dom.js";
-import { command, nameOf, once } from "../lib/round.js";
+import { command, nameOf, once, post } from "../lib/round.js";
 import { facts, say } from "../lib/words.js";
 import { isFilming, rackPhoto } from "./camera.js";
 import { pictureButton } from "./icons.js";
 import { photoButton } from "./photo-button.js";
+import { offerRepair } from "./repairs.js";
 import { pickTile, tileName, tileRow } from "./tiles.js";
 import { passLabel, reallyDrew } from "./verdict.js";
 
@@ -33,28 +34,26 @@ export function nextAction(now) {
     const scan =
       isFilming() &&
       pictureButton("camera", say("Scan my rack"), () => rack.usePhoto(rackPhoto()), "big");
-    const onTurn = round.game && mine.seat === round.current;
     return [
       actions(photoButton(say("Photo of your rack"), rack.usePhoto, "primary big"), scan, type),
-      onTurn && closingButtons(now, false),
+      mine.seat === round.current ? closingButtons(now, false) : othersTurn(now),
     ];
   }
   if ((mine.to_add ?? 0) > 0) return drawnTile(now);
   if ((mine.to_give ?? 0) > 0) return givenTile(now);
   if (mine.seat !== round.current) return othersTurn(now);
-  if (mine.laid?.length) return laidTiles(now);
-  if (mine.must_draw && (round.rules.gin || round.game))
+  if (mine.must_draw && round.seen_table === round.table)
     return round.rules.gin ? ginDraw(now) : [make("h2", {}, say("Draw first.")), drawnTile(now)];
   return closingButtons(now, true);
 }
 
 /**
  * @param {Situation} now
- * @param {string} path
+ * @param {string} name of the command
  * @param {object} fields
  */
-const sends = ({ problem, round }, path, fields = {}) =>
-  once(reporting(problem, () => command(path, { revision: round.revision, ...fields })));
+const sends = ({ problem, round }, name, fields = {}) =>
+  once(reporting(problem, () => command(name, { revision: round.revision, ...fields })));
 
 /** @param {Situation} now */
 function drawnTile({ rack, problem, round }) {
@@ -122,47 +121,24 @@ function ginDraw(now) {
 
 /** @param {Situation} now */
 function othersTurn(now) {
-  const { round, table } = now;
-  if (!round.game && !round.watched)
-    return actions(
-      photoButton(say("Photo of the table"), table.usePhoto, "primary big"),
-      button(say("It has not changed"), sends(now, "/page/my-turn"), "quiet"),
-    );
+  const { round, mine, problem } = now;
   const name = nameOf(round, round.current);
-  const shares = facts.laptop && round.game && !round.on_phones.includes(round.current);
-  const sit = reporting(now.problem, () => command("/page/seat", { seat: round.current }));
+  const shares = facts.laptop && !round.on_phones.includes(round.current);
+  const sit = reporting(problem, () => post("/page/seat", { seat: round.current }));
+  const claim = reporting(problem, () =>
+    offerRepair({ do: "their-turn", revision: round.revision, seat: mine.seat }),
+  );
+  const label = shares
+    ? say("It is {name}'s turn", { name: nameOf(round, mine.seat) })
+    : say("It is my turn");
   return make(
     "div.buttons",
     {},
     shares && button(say("I am {name}", { name }), sit, "primary big"),
-    round.lying !== round.table &&
-      pictureButton("done", say("{name} is done", { name }), sends(now, "/page/done")),
-    button(
-      shares
-        ? say("It is {name}'s turn", { name: nameOf(round, now.mine.seat) })
-        : say("It is my turn"),
-      sends(now, "/page/my-turn"),
-      "quiet",
-    ),
+    round.seen_table !== round.table &&
+      pictureButton("done", say("{name} is done", { name }), sends(now, "done")),
+    button(label, once(claim), "quiet"),
   );
-}
-
-/** @param {Situation} now */
-function laidTiles(now) {
-  const { round, mine } = now;
-  if (round.watched || round.game) return closingButtons(now, true);
-  return [
-    make(
-      "div.question",
-      {},
-      make("strong", {}, say("Did you lay these?")),
-      tileRow(mine.laid ?? []),
-    ),
-    actions(
-      pictureButton("done", say("Yes"), sends(now, "/page/laid"), "primary big"),
-      button(say("Somebody else did"), sends(now, "/page/my-turn"), "big"),
-    ),
-  ];
 }
 
 /**
@@ -170,13 +146,10 @@ function laidTiles(now) {
  * @param {Situation} now
  * @param {string} classes for the likeliest way
  */
-function discardButtons({ round, mine, rack, play, advice, problem }, classes) {
+function discardButtons({ round, mine, play, advice, problem }, classes) {
   /** @param {string} [gave] */
-  const discard = async (gave) => {
-    // Named after the turn is closed, so that one Undo takes back both.
-    await command("/page/pass", { revision: round.revision });
-    if (gave) await rack.name({ gave });
-  };
+  const discard = (gave) =>
+    command("drew", { revision: round.revision, seat: mine.seat, discard: gave });
   const choose = async () => {
     const gave = mine.rack
       ? await pickTile(say("Which tile did you discard?"), mine.rack)
@@ -197,10 +170,10 @@ function discardButtons({ round, mine, rack, play, advice, problem }, classes) {
  * @param {string} classes
  */
 function passButtons(now, classes) {
-  const { round, late, problem } = now;
+  const { round, mine, late, problem } = now;
   if (round.rules.gin && round.out === null) return discardButtons(now, classes);
   const pass = async () =>
-    (await reallyDrew()) && command("/page/pass", { revision: round.revision });
+    (await reallyDrew()) && command("drew", { revision: round.revision, seat: mine.seat });
   return pictureButton("draw", passLabel(round, late), once(reporting(problem, pass)), classes);
 }
 
@@ -211,8 +184,8 @@ function passButtons(now, classes) {
 function closingButtons(now, leading) {
   const { round, play, table } = now;
   const [first, second] = leading ? ["primary big", "big"] : ["", ""];
-  const done = pictureButton("done", say("Done"), sends(now, "/page/laid"), first);
-  if (round.lying !== round.table) return actions(done, passButtons(now, second));
+  const done = pictureButton("done", say("Done"), sends(now, "done", { own: true }), first);
+  if (round.seen_table !== round.table) return actions(done, passButtons(now, second));
   if (play && !play.placed.length) return actions(passButtons(now, first));
   if (round.watched) return actions(done, passButtons(now, second));
   if (!play)
@@ -221,9 +194,10 @@ function closingButtons(now, leading) {
       passButtons(now, second),
     );
   const after = [play.table, ...play.skipped_rows].filter(Boolean).join(" | ");
-  const played = sends(now, "/page/lay", { table: after });
+  const out = !round.rules.gin && play.placed.length === now.mine.rack?.length;
+  const played = sends(now, "lay", { table: after, out });
   return actions(
-    pictureButton("done", say("I played this"), played, first),
+    pictureButton("done", out ? say("I went out") : say("I played this"), played, first),
     passButtons(now, second),
   );
 }

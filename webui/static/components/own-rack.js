@@ -2,8 +2,7 @@
 import { button, fill, make, reporting } from "../lib/dom.js";
 import { sendPhoto } from "../lib/photos.js";
 import { notation, rackIn, rowsOf, unsureIn } from "../lib/pieces.js";
-import { ask } from "../lib/requests.js";
-import { follow, now, receive } from "../lib/round.js";
+import { command, follow, now } from "../lib/round.js";
 import { facts, say } from "../lib/words.js";
 import { Board } from "./board.js";
 import { pictureButton } from "./icons.js";
@@ -103,7 +102,7 @@ export class OwnRack {
    * @param {{drew?: string, gave?: string, took_discard?: boolean}} change
    */
   async name(change) {
-    receive(await ask("POST", "/page/rack/tile", { held: now().mine?.rack?.length, ...change }));
+    await command("tile", { held: now().mine?.rack?.length, ...change });
   }
 
   /** @param {Rows} rows */
@@ -114,8 +113,7 @@ export class OwnRack {
 
   /** @param {Rows} rows */
   async #put(rows) {
-    const rack = { deal: now().deal, rack: notation(rows) || null, unsure: unsureIn(rows) };
-    receive(await ask("PUT", "/page/rack", rack));
+    await command("rack", { rack: notation(rows) || null, unsure: unsureIn(rows) });
   }
 
   /** @param {() => Promise<unknown>} work */

@@ -1,7 +1,6 @@
-// Every player's count and total, and the dialog that corrects them.
-import { dialog } from "../lib/dialogs.js";
-import { button, make, problemLine, refill, reporting } from "../lib/dom.js";
-import { command, follow, nameOf, now } from "../lib/round.js";
+// Every player's count and total, and buttons that choose a player.
+import { button, make, refill } from "../lib/dom.js";
+import { follow, nameOf } from "../lib/round.js";
 import { say } from "../lib/words.js";
 
 /** @typedef {import("../lib/round.js").Screen} Screen */
@@ -25,14 +24,15 @@ export const animalOf = (round, seat) =>
   round.animals &&
   make("span.animal", { "aria-hidden": "true" }, round.animals[seat]);
 
-/** @param {HTMLElement} element */
-export function seatCards(element) {
+/**
+ * @param {HTMLElement} element
+ * @param {(seat: number) => unknown} onTap
+ */
+export function seatCards(element, onTap) {
   follow((round) => {
-    const { players, animals, current, opened, tiles, sure, followed, over, game, rules } = round;
-    refill(
-      element,
-      [players, animals, current, opened, tiles, sure, followed, over, game, rules.gin],
-      () => players.map((_, seat) => card(round, seat)),
+    const { players, animals, current, opened, counts, over, game, rules } = round;
+    refill(element, [players, animals, current, opened, counts, over, game, rules.gin], () =>
+      players.map((_, seat) => card(round, seat, () => onTap(seat))),
     );
   });
 }
@@ -40,14 +40,9 @@ export function seatCards(element) {
 /**
  * @param {Screen} round
  * @param {number} seat
+ * @param {() => unknown} onTap
  */
-function card(round, seat) {
-  const count =
-    round.sure[seat] || seat === round.out
-      ? round.tiles[seat]
-      : round.followed
-        ? `${round.tiles[seat]}?`
-        : "?";
+function card(round, seat, onTap) {
   const total = round.game?.totals[seat];
   const score = round.rules.children
     ? `★ ${total}`
@@ -59,7 +54,7 @@ function card(round, seat) {
         "span.count",
         {},
         make("span.tile.face-down", { role: "img", "aria-label": say("Tiles") }),
-        count,
+        round.counts[seat],
       ),
       make(
         "small",
@@ -69,79 +64,10 @@ function card(round, seat) {
           .join(" · "),
       ),
     ],
-    () => !now().over && correctSeat(now(), seat),
+    onTap,
     "seat",
     { "aria-current": seat === round.current && !round.over && "true" },
   );
-}
-
-/**
- * @param {Screen} round
- * @param {number} seat
- */
-function correctSeat(round, seat) {
-  return dialog(nameOf(round, seat), (close) => {
-    const problem = problemLine();
-    /** @type {(path: string, fields: () => object) => () => unknown} */
-    const sends = (path, fields) =>
-      reporting(problem, () =>
-        command(path, { revision: round.revision, ...fields() }).then(() => close()),
-      );
-    // Once the count has been lost, it is taken up again for everyone at once.
-    const counted = round.exact ? [seat] : [...round.players.keys()];
-    const fields = new Map(
-      counted.map((i) => [
-        i,
-        /** @type {HTMLInputElement} */ (
-          make("input", { type: "number", min: 0, max: 200, value: round.tiles[i] })
-        ),
-      ]),
-    );
-    const counts = () => ({
-      tiles: round.tiles.map((tiles, i) =>
-        Math.max(0, Math.trunc(Number(fields.get(i)?.value ?? tiles))),
-      ),
-      exact: true,
-    });
-    const opened = () => ({ opened: round.opened.map((has, i) => (i === seat ? !has : has)) });
-    return [
-      make(
-        "div.buttons",
-        {},
-        seat !== round.current &&
-          !round.turns &&
-          button(
-            say("They start"),
-            sends("/page/correct", () => ({ current: seat })),
-            "primary",
-          ),
-        seat !== round.current &&
-          button(
-            say("Their turn: the others drew"),
-            sends("/page/their-turn", () => ({ seat })),
-            round.turns ? "primary" : "",
-          ),
-        !round.rules.gin &&
-          button(
-            round.opened[seat] ? say("Has not opened") : say("Has opened"),
-            sends("/page/correct", opened),
-          ),
-        button(
-          say("Has gone out"),
-          sends("/page/end", () => ({ out: seat })),
-        ),
-      ),
-      make(
-        "div.buttons",
-        {},
-        [...fields].map(([i, field]) =>
-          make("label.switch", {}, say("{name}'s tiles", { name: nameOf(round, i) }), field),
-        ),
-        button(say("Save"), sends("/page/correct", counts)),
-      ),
-      problem,
-    ];
-  });
 }
 
 /**

@@ -3,11 +3,12 @@ import { dialog } from "../lib/dialogs.js";
 import { button, make, reporting } from "../lib/dom.js";
 import { sendPhoto } from "../lib/photos.js";
 import { counted, doubted, notation, rowsOf, tableIn, unsureIn } from "../lib/pieces.js";
-import { ask } from "../lib/requests.js";
 import { command, follow, now, receive } from "../lib/round.js";
-import { facts, say } from "../lib/words.js";
+import { say } from "../lib/words.js";
 import { Board } from "./board.js";
+import { offerInks } from "./other-inks.js";
 import { withoutRacks } from "./picture.js";
+import { offerRepair } from "./repairs.js";
 
 /** @typedef {import("../lib/round.js").Screen} Screen */
 /** @typedef {import("../lib/photos.js").Photo} Photo */
@@ -19,6 +20,9 @@ import { withoutRacks } from "./picture.js";
  */
 const showsMistake = ({ notice, seen }) => notice?.kind === "illegal" && notice.closed && !seen;
 
+/** @param {Rows} rows */
+const asSent = (rows) => ({ table: notation(rows), unsure: unsureIn(rows) });
+
 export class SharedTable {
   board = new Board({ onChange: (rows, typed) => this.#correct(rows, typed) });
   /** Resolves once this device's photo or correction is dealt with: to false if it was not used. */
@@ -29,25 +33,19 @@ export class SharedTable {
   /**
    * @param {HTMLElement} problem
    * @param {object} options
-   * @param {boolean} [options.forAdvice]
-   * @param {(photo: Photo, alone: boolean) => unknown} [options.onRack] for a photo that shows one
+   * @param {(photo: Photo) => unknown} [options.onRack] for a photo that turns out to be of one
    */
-  constructor(problem, { forAdvice = false, onRack } = {}) {
+  constructor(problem, { onRack } = {}) {
     this.problem = problem;
-    this.forAdvice = forAdvice;
     this.onRack = onRack;
     follow(() => this.#draw());
-  }
-
-  get isSending() {
-    return this.#waiting > 0;
   }
 
   #draw() {
     if (this.#waiting) return;
     const round = now();
     const mistake = showsMistake(round) ? round.notice?.table : null;
-    const rows = mistake ? rowsOf(mistake) : rowsOf(round.lying, round.unsure);
+    const rows = mistake ? rowsOf(mistake) : rowsOf(round.seen_table, round.unsure);
     /** @param {Rows} some */
     const doubts = (some) => String(unsureIn(some).map(({ row, index }) => [row, index]));
     // This device's photo stays for as long as the table is the one in it.
@@ -73,32 +71,13 @@ export class SharedTable {
     return this.sending;
   }
 
-  /** @param {Rows} rows */
-  #share(rows, mended = false) {
-    const table = {
-      table: notation(rows),
-      unsure: unsureIn(rows),
-      for_advice: this.forAdvice,
-      mended,
-    };
-    return command("/page/table", table, "PUT");
-  }
-
   /**
    * @param {Rows} rows
    * @param {boolean} typed
    */
   #correct(rows, typed) {
-    const round = now();
-    // A tile mended in a wrong move was misread, so the move is judged afresh.
-    const misread =
-      !typed &&
-      showsMistake(round) &&
-      rows.flat().length === rowsOf(round.notice?.table ?? "").flat().length;
     return this.#sent(async () => {
-      if (misread) await command("/page/undo", { tiles_stay: true });
-      await this.#share(rows, !typed);
-      if (misread) await command("/page/done");
+      await command("table", { ...asSent(rows), how: typed ? "typed" : "mended" });
       return true;
     });
   }
@@ -106,19 +85,20 @@ export class SharedTable {
   /** @param {Blob} file */
   usePhoto = (file) =>
     this.#sent(async () => {
-      const query = { revision: now().revision, ...(this.forAdvice && { for_advice: 1 }) };
+      const query = { revision: now().revision };
       const photo = await sendPhoto("/page/table/photo", file, query);
       const rows = tableIn(photo.scan);
       doubted(counted(rows), photo.scan.unsure);
       receive(photo.scan.screen);
       const use = photo.scan.query ? await this.#query(photo.scan.query, rows) : "shared";
-      if (use === "rack") await this.onRack?.(photo, true);
+      if (use === "rack") await this.onRack?.(photo);
       if (use === "rack" || !use) return false;
       this.board.show(rows, withoutRacks(photo));
-      this.#offerColours(photo.scan.colours);
-      if (use !== "shared") await this.#share(counted(rows));
-      if (use === "afresh") await command("/page/correct", { table: true });
-      await this.onRack?.(photo, false);
+      offerInks(this.board, photo.scan.colours, this.problem);
+      const table = asSent(counted(rows));
+      if (use === "table") await command("table", { ...table, how: "photo" });
+      if (use === "afresh")
+        await offerRepair({ do: "take-up", revision: now().revision, ...table });
       return true;
     });
 
@@ -128,32 +108,14 @@ export class SharedTable {
    * @returns {Promise<"rack" | "table" | "afresh" | undefined>}
    */
   #query(query, rows) {
-    const mayRestart = !this.forAdvice && rows.length > 0 && now().table;
     return dialog(query, (close) =>
       make(
         "div.buttons",
         {},
         this.onRack && button(say("It is my rack"), () => close("rack"), "primary"),
         rows.length > 0 && button(say("It is the table"), () => close("table")),
-        mayRestart && button(say("Go on from this table"), () => close("afresh")),
+        rows.length > 0 && button(say("Go on from this table"), () => close("afresh")),
       ),
-    );
-  }
-
-  /** @param {string | null} colours */
-  #offerColours(colours) {
-    if (!colours) return;
-    const adopt = reporting(this.problem, async () => {
-      await ask("PUT", "/api/rules", {
-        rules: facts.rules.name,
-        keep: true,
-        settings: { colours },
-      });
-      this.board.tips.replaceChildren(make("p.note", {}, say("Now take the photo again.")));
-    });
-    const choose = make("a.button", { href: "/game" }, say("Choose the game"));
-    this.board.tips.append(
-      make("div.buttons", {}, choose, button(say("Use these colours"), adopt)),
     );
   }
 }

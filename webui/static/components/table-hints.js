@@ -2,8 +2,6 @@
 import { button, fill, make, reporting } from "../lib/dom.js";
 import { sendPhoto } from "../lib/photos.js";
 import { notation, rackIn } from "../lib/pieces.js";
-import { ask } from "../lib/requests.js";
-import { follow, now } from "../lib/round.js";
 import { say } from "../lib/words.js";
 import { isFilming, rackPhoto } from "./camera.js";
 import { typeTiles } from "./editing.js";
@@ -16,21 +14,22 @@ export class TableHints {
   element = make("div.stack", { id: "hints" });
   /** @type {import("./board.js").Marks | null} */
   marks = null;
+  #closings = 0; // an answer that comes after one is for an earlier turn
 
   /**
    * @param {import("./board.js").Board} table
    * @param {HTMLElement} problem
-   * @param {() => void} onChange
+   * @param {object} owner
+   * @param {() => void} owner.onChange
+   * @param {(rack?: string) => Promise<any>} owner.ask gives the hints
+   * @param {() => boolean} [owner.hasRack] whether the server has the rack already
    */
-  constructor(table, problem, onChange) {
+  constructor(table, problem, { onChange, ask, hasRack = () => false }) {
+    this.ask = ask;
+    this.hasRack = hasRack;
     this.table = table;
     this.problem = problem;
     this.onChange = onChange;
-    // A hint is for one turn, and gives way to a verdict.
-    follow((round, before) => {
-      if (before && (round.revision !== before.revision || round.notice?.id !== before.notice?.id))
-        this.close();
-    });
   }
 
   get isOpen() {
@@ -38,6 +37,7 @@ export class TableHints {
   }
 
   close() {
+    this.#closings++;
     this.marks = null;
     fill(this.element);
     this.onChange();
@@ -45,23 +45,23 @@ export class TableHints {
 
   toggle() {
     if (this.isOpen) return this.close();
-    if (now().can_hint) return reporting(this.problem, () => this.#hint(now().revision))();
+    if (this.hasRack()) return reporting(this.problem, () => this.#hint(this.#closings))();
     const usePhoto = reporting(
       this.problem,
       async (/** @type {Blob | Promise<Blob | undefined> | null} */ picture) => {
-        const [revision, file] = [now().revision, await picture];
+        const [asked, file] = [this.#closings, await picture];
         if (!file) return;
         const rack = rackIn((await sendPhoto("/api/scan", file)).scan);
         await this.#hint(
-          revision,
+          asked,
           notation(rack),
           rack.flat().some((piece) => piece.unsure),
         );
       },
     );
     const type = reporting(this.problem, async () => {
-      const [revision, rack] = [now().revision, await typeTiles("")];
-      if (rack) await this.#hint(revision, notation(rack));
+      const [asked, rack] = [this.#closings, await typeTiles("")];
+      if (rack) await this.#hint(asked, notation(rack));
     });
     fill(
       this.element,
@@ -78,12 +78,12 @@ export class TableHints {
   }
 
   /**
-   * @param {number} revision
+   * @param {number} asked how many closings there had been
    * @param {string} [rack]
    */
-  async #hint(revision, rack, unsure = false) {
-    const answer = await ask("POST", "/page/hints", { rack, discard: now().discard });
-    if (revision !== now().revision) return;
+  async #hint(asked, rack, unsure = false) {
+    const answer = await this.ask(rack);
+    if (asked !== this.#closings) return;
     /** @param {import("./ladder.js").Hint} hint */
     const light = (hint) => {
       this.marks = glowingSets(hint.rows, answer.from, String(this.table));

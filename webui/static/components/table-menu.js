@@ -4,17 +4,18 @@ import { button, make, reporting } from "../lib/dom.js";
 import { ask } from "../lib/requests.js";
 import { command, now } from "../lib/round.js";
 import { say } from "../lib/words.js";
+import { offerRepair } from "./repairs.js";
 import { showFix } from "./verdict.js";
 
 const TIMERS = [0, 30, 60, 90, 120, 180];
 
-export async function newRound(path = "/page/next-round") {
+async function newRound() {
   const { revision, turns, table } = now();
   if (
     (!turns && !table) ||
     (await confirmed(say("Start again from an empty table?"), say("New round")))
   )
-    await command(path, { revision });
+    await command("next-round", { revision });
 }
 
 /** @param {(action: () => unknown) => void} choose */
@@ -52,22 +53,22 @@ function timerChoice(choose) {
  * @param {HTMLElement} problem
  */
 export async function tableMenu(table, problem) {
-  const { revision, lying, table: legal, over, game } = now();
+  const { revision, seen_table: seen, table: legal, over } = now();
   const warning = say("End the round with nobody out? That shows every rack.");
   const stop = async () =>
-    (await confirmed(warning, say("Stop the round"))) && command("/page/end", { revision });
+    (await confirmed(warning, say("Stop the round"))) && command("end", { revision });
   /** @type {[string, unknown, () => unknown][]} */
   const choices = [
     [say("Type the table"), !over, () => table.type()],
     [say("Add tiles"), !over, () => table.add()],
-    [say("Put it back"), lying !== legal, () => showFix(true, table)],
+    [say("Put it back"), seen !== legal, () => showFix(true, table)],
     [
       say("Go on from this table"),
-      lying !== legal && !over,
-      () => command("/page/correct", { revision, table: true }),
+      seen !== legal && !over,
+      () => offerRepair({ do: "take-up", revision }),
     ],
     [say("Stop the round"), !over, stop],
-    [say("New round"), !over || !game, () => newRound()],
+    [say("New round"), !over, newRound],
   ];
   /** @type {(() => unknown) | undefined} */
   const action = await dialog(say("More"), (close) => [

@@ -25,7 +25,7 @@ export function tally(element, { scores = true } = {}) {
   follow((round) => {
     element.hidden = !round.tally;
     element.classList.toggle("over", round.over);
-    const key = JSON.stringify([round.deal, round.tally?.out, round.tally?.players]);
+    const key = JSON.stringify([round.round_id, round.tally?.out, round.tally?.players]);
     if (!round.tally) {
       card = null;
       fill(element);
@@ -42,27 +42,28 @@ export function tally(element, { scores = true } = {}) {
  * @param {boolean} withScores
  */
 function mount(element, first, withScores) {
-  const { deal } = first;
+  const { round_id } = first;
   const sheet = new Sheet(first.tally, {
-    rack: (seat, rack, was) => command("/page/tally/rack", { deal, seat, rack, was }, "PUT"),
-    plays: (plays) => command("/page/tally/plays", { deal, ...plays }, "PUT"),
-    table: first.lying,
+    rack: (seat, rack, was) => command("count-rack", { round_id, seat, rack, was }),
+    plays: (plays) => command("declare", { round_id, ...plays }),
+    table: first.seen_table,
     first: first.mine?.seat,
   });
   const banner = make("div.banner", { role: "status" });
   const [next, more, problem] = [make("div.next"), make("div.buttons.more"), problemLine()];
-  const review = deal ? `/review?deal=${deal}` : "/review";
+  const review = `/review?deal=${round_id}`;
   let offered = -Infinity;
 
   const rematch = reporting(problem, async () => {
-    if (performance.now() - offered > STARTLE) await command("/page/next-round");
+    if (now().round_id === round_id && performance.now() - offered > STARTLE)
+      await command("next-round");
   });
   const skip = reporting(problem, async () => {
     const { revision } = now();
     if (await confirmed(say("Leave this round without a score?"), say("Next round")))
-      await command("/page/next-round", { revision });
+      await command("next-round", { revision });
   });
-  const undo = reporting(problem, () => command("/page/undo", { tiles_stay: true }));
+  const undo = reporting(problem, () => command("undo", { tiles_stay: true }));
 
   fill(element, banner, sheet.element, problem, next, more);
   return (/** @type {Screen} */ round) => {
@@ -78,10 +79,10 @@ function mount(element, first, withScores) {
       return ready && pictureButton("again", label, once(rematch), "primary big");
     });
     refill(more, [ready, shown.saved, round.game?.id], () => [
-      withScores && round.game && pictureButton("scores", say("Scores"), showScores, "quiet"),
+      withScores && pictureButton("scores", say("Scores"), showScores, "quiet"),
       round.table && make("a.button.quiet", { href: review }, say("Review")),
       pictureButton("undo", say("The round is not over"), once(undo), "quiet"),
-      !ready && button(say("Next round"), shown.saved || !round.game ? rematch : skip, "quiet"),
+      !ready && button(say("Next round"), shown.saved ? rematch : skip, "quiet"),
     ]);
   };
 }

@@ -1,44 +1,43 @@
 // The last verdict, and what can be done about it.
 import { confirmed, dialog } from "../lib/dialogs.js";
-import { button, fill, make, problemLine, reporting } from "../lib/dom.js";
+import { button, make, reporting } from "../lib/dom.js";
 import { rowsOf } from "../lib/pieces.js";
 import { ask } from "../lib/requests.js";
-import { command, nameOf, now } from "../lib/round.js";
+import { command, guarded, nameOf, now, once } from "../lib/round.js";
 import { say } from "../lib/words.js";
 import { pictureButton } from "./icons.js";
 import { readAloudButton } from "./ladder.js";
-import { animalOf, seatButtons } from "./seats.js";
+import { whoLaid } from "./repairs.js";
+import { animalOf } from "./seats.js";
 import { stagesOnTable } from "./stages/on-table.js";
 import { faceDown, tile } from "./tiles.js";
 
 /** @typedef {import("../lib/round.js").Screen} Screen */
 /** @typedef {import("../lib/round.js").Notice} Notice */
+/** @typedef {import("../lib/dom.js").Child} Child */
 
-const TONES = { legal: "legal", sound: "legal", illegal: "illegal", drew: "plain" };
+const TONES = { legal: "legal", illegal: "illegal", drew: "plain" };
 
 /**
- * @param {Screen} round
- * @param {HTMLElement} problem
- * @param {import("./board.js").Board} board
+ * A verdict's headline and reasons, in a game or not.
+ * @param {Notice} notice
+ * @param {Child} animal of the player whom it is about
+ * @param {Child} fix the button that shows how to mend a fault
  */
-export function verdict(round, problem, board) {
-  const { notice } = round;
-  if (!notice) return null;
+export function judgement(notice, animal, fix) {
   const tone = TONES[/** @type {keyof typeof TONES} */ (notice.kind)] ?? "unsure";
-  const cheers = notice.kind === "legal" && round.rules.children;
+  const cheers = notice.kind === "legal" && Boolean(animal);
   const reasons = notice.faults.map((fault) => fault.message);
   const marks = notice.faults.flatMap((fault) => fault.marks);
   // A child who cannot read is shown the tile that a remark means.
   const meant = marks.filter(
     (mark) => mark.tile && (mark.row === null || notice.kind === "remark"),
   );
-  const faulted = reasons.length > 0;
-  const mayBeFirst = notice.kind === "sound" && !round.rules.gin;
   return [
     make(
       `p.verdict.${tone}.${cheers ? "cheer" : ""}`,
       {},
-      animalOf(round, notice.seat),
+      animal,
       notice.headline,
       cheers && make("span.confetti", { "aria-hidden": "true" }, "🎉"),
     ),
@@ -50,58 +49,62 @@ export function verdict(round, problem, board) {
         meant.map((mark) => tile(mark.tile, "odd")),
       ),
     notice.lines.length > 0 && make("p", {}, notice.lines.join(" ")),
-    answers(round, notice, problem),
     notice.penalty > 0 && make("div", { id: "penalty" }, faceDown(notice.penalty)),
-    make(
-      "div.buttons.small",
-      {},
-      faulted &&
-        pictureButton(
-          "fix",
-          notice.closed ? say("Put it back") : say("Show the smallest fix"),
-          reporting(problem, () => showFix(notice.closed, board)),
-        ),
-      faulted && readAloudButton(reasons.join(" ")),
-      notice.seat !== null &&
-        notice.kind !== "retry" &&
-        notice.new.length > 0 &&
-        !round.over &&
-        button(
-          say("Not {name}'s tiles?", { name: nameOf(round, notice.seat) }),
-          () => whoseTiles(round, notice),
-          "quiet",
-        ),
-      mayBeFirst &&
-        button(
-          say("That was the first play"),
-          reporting(problem, () => command("/page/first-play")),
-        ),
-    ),
+    reasons.length > 0 && make("div.buttons.small", {}, fix, readAloudButton(reasons.join(" "))),
   ];
 }
 
 /**
- * The answers to a verdict that is a question.
+ * The round's last verdict, with its answers if it is a question.
+ * @param {Screen} round
+ * @param {HTMLElement} problem
+ * @param {import("./board.js").Board} board
+ */
+export function verdict(round, problem, board) {
+  const { notice } = round;
+  if (!notice) return null;
+  const label = notice.closed ? say("Put it back") : say("Show the smallest fix");
+  const show = reporting(problem, () => showFix(notice.closed, board));
+  const asksWho = notice.kind === "whose" || notice.kind === "penalty";
+  return [
+    judgement(notice, !asksWho && animalOf(round, notice.seat), pictureButton("fix", label, show)),
+    make("div.stack.answers", guarded(), answers(round, notice, problem)),
+  ];
+}
+
+/**
  * @param {Screen} round
  * @param {Notice} notice
  * @param {HTMLElement} problem
  */
-function answers(round, { kind, seat }, problem) {
+function answers(round, { kind, seat, turn, table, new: spots }, problem) {
   const { revision, current } = round;
-  const insist = reporting(problem, () => command("/page/done", { revision, sure: true }));
-  if (kind === "missing") return button(say("It was taken off the table"), insist);
-  const retry = reporting(problem, () => command("/page/retry", { revision }));
+  let busy = false;
+  /** @type {(name: string, fields: object) => Promise<void>} */
+  const send = reporting(problem, async (name, fields) => {
+    if (busy) return;
+    busy = true;
+    await command(name, { revision, ...fields }).finally(() => (busy = false));
+  });
+  if (kind === "missing")
+    return button(say("It was taken off the table"), () => send("done", { nothing_hidden: true }));
+  if (kind === "whose") {
+    const isNew = new Set(spots.map(String));
+    const codes = rowsOf(table).flatMap((row, i) =>
+      row.filter((_, k) => isNew.has(`${i},${k}`)).map((piece) => piece.tile),
+    );
+    return whoLaid(codes, (player, tiles) => send("give", { turn, seat: player, tiles }));
+  }
+  /** @type {(player: number, label: string) => HTMLElement} */
+  const drawer = (player, label) =>
+    button([animalOf(round, player), label], () => send("drew", { seat: player }), "big");
   return (
-    kind === "retry" &&
+    kind === "penalty" &&
     make(
       "div.buttons.main-actions",
       {},
-      button(
-        say("Yes: judge {name}'s move again", { name: nameOf(round, seat ?? 0) }),
-        retry,
-        "primary",
-      ),
-      button(say("No: {name} laid them", { name: nameOf(round, current) }), insist),
+      drawer(seat, say("{name}, for the penalty", { name: nameOf(round, seat) })),
+      drawer(current, nameOf(round, current)),
     )
   );
 }
@@ -112,75 +115,34 @@ function answers(round, { kind, seat }, problem) {
  */
 export async function showFix(back, board) {
   const fix = await ask("POST", "/page/fix", { revision: now().revision, back });
-  /** @type {string[]} */
+  await fixDialog(back ? say("Put it back") : say("Show the smallest fix"), fix, board);
+}
+
+/**
+ * @param {string} title
+ * @param {{plan: import("./stages.js").Plan, notes: string[]}} fix
+ * @param {import("./board.js").Board} board
+ */
+export function fixDialog(title, fix, board) {
   const notes =
     fix.plan.stages.length || fix.notes.length ? fix.notes : [say("The table is as it was.")];
   const content = () => [
     stagesOnTable(fix.plan, board).element,
     notes.map((note) => make("p.note", {}, note)),
   ];
-  await dialog(back ? say("Put it back") : say("Show the smallest fix"), content, say("Close"));
+  return dialog(title, content, say("Close"));
 }
 
 /**
- * Somebody forgot Done, and the next player went on. Some of the new tiles, or all, were theirs.
- * @param {Screen} round
- * @param {Notice} notice
- */
-function whoseTiles(round, notice) {
-  return dialog(say("Who laid the marked tiles?"), (close) => {
-    const laid = notice.new.map(String);
-    const chosen = new Set(laid);
-    const [felt, problem] = [make("div.felt"), problemLine()];
-    /** @type {(code: string, spot: string) => HTMLElement} */
-    const choosable = (code, spot) => {
-      if (!laid.includes(spot)) return tile(code, "faded");
-      const toggle = () => draw(chosen.delete(spot) || chosen.add(spot));
-      const element = tile(code, chosen.has(spot) ? "from-rack" : "", toggle);
-      element.ariaPressed = String(chosen.has(spot));
-      return element;
-    };
-    /** @param {unknown} [_] */
-    const draw = (_) =>
-      fill(
-        felt,
-        rowsOf(notice.table).map((row, i) =>
-          make(
-            "span.row",
-            {},
-            row.map((piece, k) => choosable(piece.tile, `${i},${k}`)),
-          ),
-        ),
-      );
-    const give = reporting(problem, async (/** @type {number} */ seat) => {
-      const spots = [...chosen].map((spot) => spot.split(",").map(Number));
-      await command("/page/whose", { revision: round.revision, seat, spots });
-      close();
-    });
-    return [
-      draw(),
-      make(
-        "small",
-        {},
-        say("Tap any that {name} did lay, to unmark them.", {
-          name: nameOf(round, notice.seat ?? 0),
-        }),
-      ),
-      seatButtons(round, give, (seat) => seat !== notice.seat),
-      problem,
-    ];
-  });
-}
-
-/**
- * A count that is only a minimum has reached zero.
+ * The question that comes before a winner is named, where a count may have gone astray.
  * @param {Screen} round
  * @param {HTMLElement} problem
  */
 export function outQuestion(round, problem) {
-  const out = round.maybe_out;
+  const { maybe_out: out, revision } = round;
   if (out === null) return null;
-  const tiles = round.tiles.map((count, seat) => (seat === out ? Math.max(1, count) : count));
+  /** @param {string} name */
+  const sends = (name) => once(reporting(problem, () => command(name, { revision, out })));
   return [
     make(
       "p.verdict.unsure",
@@ -190,19 +152,9 @@ export function outQuestion(round, problem) {
     ),
     make(
       "div.buttons.main-actions",
-      {},
-      pictureButton(
-        "scores",
-        say("Yes"),
-        reporting(problem, () => command("/page/end", { out })),
-        "primary big",
-      ),
-      pictureButton(
-        "start",
-        say("No"),
-        reporting(problem, () => command("/page/correct", { tiles })),
-        "big",
-      ),
+      guarded(),
+      pictureButton("scores", say("Yes"), sends("end"), "primary big"),
+      pictureButton("start", say("No"), sends("not-out"), "big"),
     ),
   ];
 }

@@ -9,8 +9,9 @@ import { facts, say } from "./words.js";
 /**
  * @typedef {object} Notice the last verdict
  * @property {string} id
- * @property {"legal" | "illegal" | "remark" | "unsure" | "untouched" | "sound" | "drew" | "late" | "retry" | "missing" | "crowded"} kind
- * @property {number | null} seat
+ * @property {"legal" | "illegal" | "remark" | "unsure" | "untouched" | "drew" | "late" | "missing" | "whose" | "penalty"} kind
+ * @property {number} seat
+ * @property {number} turn the number of the turn that it is about
  * @property {string} headline
  * @property {Fault[]} faults
  * @property {string[]} lines
@@ -18,7 +19,6 @@ import { facts, say } from "./words.js";
  * @property {boolean} closed whether it ended a turn
  * @property {string} table
  * @property {[number, number][]} new where the tiles from the rack lie
- * @property {[number, number][]} asking
  */
 /**
  * @typedef {object} Mine this device's seat, and its rack if it gave one
@@ -29,14 +29,15 @@ import { facts, say } from "./words.js";
  * @property {number} [to_add]
  * @property {number} [to_give]
  * @property {boolean} [must_draw]
- * @property {string[]} [laid]
  * @property {string} [advised_on] the table that advice is about
  */
 /**
  * @typedef {object} Common
  * @property {string} version
  * @property {number} revision
- * @property {number | null} deal
+ * @property {number | null} round_id
+ * @property {"scores" | "taps" | "hands-free"} mode
+ * @property {boolean} follows_turns false where the screens give quick answers
  * @property {import("./words.js").RuleFacts} rules
  * @property {{id: number, totals: number[], winners: string[], target: number} | null} game
  * @property {string[]} players
@@ -49,8 +50,7 @@ import { facts, say } from "./words.js";
  * @property {number} pool
  * @property {number} turns
  * @property {boolean} exact whether every count is right
- * @property {boolean[]} sure whether each seat's is
- * @property {boolean} followed whether every play was seen, so that a count is at least near
+ * @property {string[]} counts as they are shown: "5", "5?" or "?"
  * @property {boolean} over
  * @property {number | null} out
  * @property {number | null} maybe_out
@@ -58,7 +58,7 @@ import { facts, say } from "./words.js";
  * @property {boolean} can_hint
  * @property {boolean} watched by a live camera
  * @property {string} table the last legal one
- * @property {string} lying
+ * @property {string} seen_table
  * @property {boolean} unjudged whether new tiles lie there that have had no verdict
  * @property {boolean} seen whether the table has been shown in this turn
  * @property {import("./pieces.js").Unsure[]} unsure
@@ -107,8 +107,9 @@ export function receive(next) {
     before?.version.split("-") ?? [],
   ];
   if (run === lastRun && Number(count) <= Number(lastCount)) return; // overtaken on the way
-  if (before && (before.turns !== next.turns || before.deal !== next.deal)) startle(true);
-  else if (before?.lying !== next.lying) startle(false);
+  const isNewTurn = before?.turns !== next.turns || before.round_id !== next.round_id;
+  if (before && (isNewTurn || (isAsking(next) && !isAsking(before)))) startle(true);
+  else if (before?.seen_table !== next.seen_table) startle(false);
   screen = next;
   facts.rules = next.rules;
   document.body.classList.toggle("children", next.rules.children);
@@ -116,6 +117,13 @@ export function receive(next) {
   tell(byId("warning"), next.warning);
   for (const follower of followers) follower(next, before);
 }
+
+/** The attributes of a group of buttons that must not take a tap which was meant for the last ones. */
+export const guarded = () => ({
+  role: "group",
+  "data-ends-turn": true,
+  "aria-disabled": String(Boolean(startled)),
+});
 
 /** @param {boolean} on */
 function startle(on) {
@@ -168,17 +176,44 @@ async function listen() {
 const WOKEN = Symbol("the tab was shown or hidden");
 
 /**
- * Act on the turn that is on the screen at this moment. Commands go one at a time.
+ * Load the page again once it is no longer the one that the round calls for.
+ * @param {(round: Screen, first: Screen) => boolean} isOutdated
+ */
+export function reloadOnce(isOutdated) {
+  /** @type {Screen | undefined} */
+  let first;
+  follow((round) => {
+    first ??= round;
+    if (isOutdated(round, first)) location.reload();
+  });
+}
+
+/**
+ * Post a request about what is on the screen at this moment. Requests go one at a time.
  * @param {string} path
  * @param {object} fields
  * @returns {Promise<Screen>}
  */
-export function command(path, fields = {}, method = "POST") {
-  const body = { revision: now().revision, ...fields };
-  const sent = commands.then(() => ask(method, path, body));
+export function post(path, fields = {}) {
+  const body = { revision: now().revision, round_id: now().round_id, ...fields };
+  const sent = commands.then(() => ask("POST", path, body));
   commands = sent.then(receive).catch(() => {});
   return commands.then(() => sent);
 }
+
+/**
+ * Send one tap. The names and their fields are those of solver/play/commands.py.
+ * @param {string} name
+ * @param {object} fields
+ */
+export const command = (name, fields = {}) => post("/page/command", { do: name, ...fields });
+
+/**
+ * Whether the round waits for an answer, before which nothing else is worth a tap.
+ * @param {Screen} round
+ */
+export const isAsking = ({ maybe_out, notice }) =>
+  maybe_out !== null || notice?.kind === "whose" || notice?.kind === "penalty";
 
 /**
  * Wrap what a button does to the turn, so that a double tap, or two people tapping, does it once.

@@ -7,6 +7,7 @@ import { handsFree } from "../components/hands-free.js";
 import { pictureButton } from "../components/icons.js";
 import { noticeMarks } from "../components/marks.js";
 import { acceptDrops, photoButton } from "../components/photo-button.js";
+import { offerRepair, repairDialog } from "../components/repairs.js";
 import { scoresInPlace } from "../components/scoreboard.js";
 import { animalOf, seatCards } from "../components/seats.js";
 import { SharedTable } from "../components/shared-table.js";
@@ -17,22 +18,27 @@ import { tapPrompt } from "../components/tap-prompt.js";
 import { outQuestion, passLabel, reallyDrew, verdict } from "../components/verdict.js";
 import { stayAwake } from "../lib/awake.js";
 import { byId, fill, make, refill, reporting } from "../lib/dom.js";
-import { command, follow, nameOf, now, once } from "../lib/round.js";
+import { ask } from "../lib/requests.js";
+import { command, follow, isAsking, nameOf, now, once, reloadOnce } from "../lib/round.js";
 import { say } from "../lib/words.js";
 
-const DREW = "/page/drew";
+const DREW = "drew";
 const LONG_HEADING = 16; // characters
 const problem = byId("problem");
 const table = new SharedTable(problem);
 const { board } = table;
 const clock = new Clock(problem);
-const hints = new TableHints(board, problem, () => render());
+const hints = new TableHints(board, problem, {
+  onChange: () => render(),
+  ask: (rack) => ask("POST", "/page/hints", { rack, discard: now().discard }),
+  hasRack: () => now().can_hint,
+});
 
 /**
  * Close the turn that was on the screen at the tap, once any photo of it has been read.
- * @param {string} path
+ * @param {string} name of the command
  */
-const closing = (path) =>
+const closing = (name) =>
   once(
     reporting(problem, async () => {
       const { revision, turns } = now();
@@ -40,21 +46,29 @@ const closing = (path) =>
       try {
         const shown = await table.sending;
         // A correction may move the revision on without ending the turn.
-        if (shown && (path !== DREW || (await reallyDrew())))
-          await command(path, { revision: now().turns === turns ? now().revision : revision });
+        if (shown && (name !== DREW || (await reallyDrew())))
+          await command(name, { revision: now().turns === turns ? now().revision : revision });
       } finally {
         byId("actions").ariaBusy = "false";
       }
     }),
   );
 
-const closeTurn = closing("/page/done");
+const closeTurn = closing("done");
 const done = pictureButton("done", say("Done"), closeTurn, "big");
 const drew = pictureButton("draw", say("I drew"), closing(DREW), "big");
 const photo = photoButton(say("Photo"), table.usePhoto);
 const hint = pictureButton("hint", say("Hint"), () => hints.toggle());
-const takeBack = once(reporting(problem, () => command("/page/undo", { tiles_stay: true })));
+const takeBack = once(reporting(problem, () => command("undo", { tiles_stay: true })));
 const undo = pictureButton("undo", say("Undo"), takeBack, "quiet");
+const correct = pictureButton("edit", say("Correct"), reporting(problem, repairDialog), "quiet");
+const tapSeat = reporting(problem, async (/** @type {number} */ seat) => {
+  const { revision, current, over } = now();
+  if (over) return;
+  await (seat === current
+    ? repairDialog()
+    : offerRepair({ do: "their-turn", revision, seat }, repairDialog));
+});
 
 fill(byId("clock"), clock.element);
 fill(byId("actions"), done, drew);
@@ -68,12 +82,12 @@ byId("tools").append(
 byId("table").append(board.picture, board.felt);
 byId("hands-free").after(board.questions, hints.element);
 byId("verdict").after(board.tips);
-byId("past").append(undo);
+byId("past").append(make("div.mending", {}, undo, correct));
 acceptDrops(byId("table"), table.usePhoto);
 mountCamera(byId("camera"), problem);
 handsFree(byId("hands-free"), byId("live-picture"), problem);
 fitTiles(board.felt);
-seatCards(byId("seats"));
+seatCards(byId("seats"), tapSeat);
 tally(byId("tally"));
 scoresInPlace();
 announce(clock, () => true);
@@ -92,7 +106,7 @@ function render() {
   const late = clock.isUp && !round.watched && notice?.closed !== false;
   refill(
     byId("verdict"),
-    [notice, late, round.maybe_out, over, hints.isOpen, round.animals],
+    [notice, late, round.revision, round.maybe_out, over, hints.isOpen, round.animals],
     () => {
       if (hints.isOpen || over) return null;
       if (round.maybe_out !== null) return outQuestion(round, problem);
@@ -107,8 +121,8 @@ function render() {
   board.mark(hints.marks ?? noticeMarks(notice, String(board)));
   byId("pool").textContent = round.exact ? say("Pool: {count}", { count: round.pool }) : "";
   byId("invitation").hidden = Boolean(notice || round.can_undo || round.watched || hints.isOpen);
-  byId("set-up").hidden = Boolean(round.game);
-  byId("actions").hidden = hint.hidden = over;
+  byId("actions").hidden = over || isAsking(round);
+  hint.hidden = correct.hidden = over;
   undo.hidden = !round.can_undo;
   const label = drew.querySelector(".label");
   if (label && label.textContent !== passLabel(round, clock.isUp))
@@ -125,16 +139,11 @@ function render() {
 table.onDraw = render;
 clock.addEventListener("change", render);
 follow((round, before) => {
-  render();
-  // Once the tile that was asked about is settled, the verdict follows by itself.
-  if (
-    before?.notice?.kind === "unsure" &&
-    !round.notice &&
-    table.isSending &&
-    round.turns === before.turns
-  )
-    closeTurn();
+  // A hint is for one turn, and gives way to a verdict.
+  if (round.revision !== before?.revision || round.notice?.id !== before.notice?.id) hints.close();
+  else render();
 });
+reloadOnce((round) => !round.follows_turns);
 
 // The space bar means Done. A button that was clicked, not tabbed to, must not take it.
 let tabbing = false;
@@ -148,5 +157,5 @@ document.addEventListener("keydown", (event) => {
     return;
   event.preventDefault();
   event.target.blur();
-  if (!event.repeat && !now().over) closeTurn();
+  if (!event.repeat && !byId("actions").hidden) closeTurn();
 });

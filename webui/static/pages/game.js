@@ -2,6 +2,7 @@
 import { confirmed } from "../lib/dialogs.js";
 import { byId, reporting } from "../lib/dom.js";
 import { ask } from "../lib/requests.js";
+import { reloadOnce } from "../lib/round.js";
 import { facts, say } from "../lib/words.js";
 
 /**
@@ -32,6 +33,9 @@ const settingIn = (field) =>
     : field.type === "number"
       ? field.valueAsNumber
       : field.value;
+
+// Shown in place of another page, this question is also answered by a game that starts elsewhere.
+if (location.pathname !== "/game") reloadOnce((round) => Boolean(round.game));
 
 const form = document.querySelector("form");
 document

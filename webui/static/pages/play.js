@@ -1,5 +1,6 @@
 // The player's screen.
 import { Adviser } from "../components/adviser.js";
+import { aim, aimControls } from "../components/aims.js";
 import { announce } from "../components/announcer.js";
 import { playDetails, playSummary } from "../components/answer.js";
 import { mountCamera } from "../components/camera.js";
@@ -10,16 +11,16 @@ import { glowingSets, markedOnRack, noticeMarks } from "../components/marks.js";
 import { nextAction } from "../components/next-action.js";
 import { OwnRack } from "../components/own-rack.js";
 import { acceptDrops, photoButton } from "../components/photo-button.js";
+import { repairDialog } from "../components/repairs.js";
 import { animalOf, seatButtons } from "../components/seats.js";
 import { SharedTable } from "../components/shared-table.js";
 import { stagesOnTable } from "../components/stages/on-table.js";
-import { newRound } from "../components/table-menu.js";
 import { tally } from "../components/tally.js";
 import { outQuestion, verdict } from "../components/verdict.js";
 import { confirmed, dialog } from "../lib/dialogs.js";
 import { button, byId, fill, make, refill, reporting, tell } from "../lib/dom.js";
 import { rackIn } from "../lib/pieces.js";
-import { command, follow, nameOf, now, once } from "../lib/round.js";
+import { command, follow, isAsking, nameOf, now, once, post, reloadOnce } from "../lib/round.js";
 import { facts, say } from "../lib/words.js";
 
 /** @typedef {import("../lib/round.js").Screen} Screen */
@@ -27,7 +28,7 @@ import { facts, say } from "../lib/words.js";
 
 const problem = byId("problem");
 const rack = new OwnRack(byId("rack"), problem, render);
-const table = new SharedTable(problem, { forAdvice: true, onRack: rackInPhoto });
+const table = new SharedTable(problem, { onRack: rackInPhoto });
 const adviser = new Adviser(problem, render);
 const clock = new Clock(problem);
 /** @type {{question: string, rung: import("../components/ladder.js").Hint | null} | null} */
@@ -35,16 +36,10 @@ let hinted = null;
 /** @type {ReturnType<typeof stagesOnTable> | null} */
 let staged = null;
 
-/**
- * @param {import("../lib/photos.js").Photo} photo
- * @param {boolean} alone whether the photo was meant for the rack
- */
-async function rackInPhoto(photo, alone) {
-  const rows = alone
-    ? rackIn(photo.scan)
-    : rackIn(photo.scan, (piece) => piece.place === "rack" && !piece.rack);
-  // In a game, a rack that strays into a photo of the table may be anybody's.
-  if (rows.length && (alone || !(now().game || now().mine?.rack))) await rack.take(rows, photo);
+/** @param {import("../lib/photos.js").Photo} photo */
+async function rackInPhoto(photo) {
+  const rows = rackIn(photo.scan);
+  if (rows.length) await rack.take(rows, photo);
 }
 
 const sit = reporting(problem, async (/** @type {number} */ seat) => {
@@ -52,7 +47,7 @@ const sit = reporting(problem, async (/** @type {number} */ seat) => {
   const question = say("{name} has a phone already.", { name: nameOf(now(), seat) });
   const isFree = !on_phones.includes(seat) || seat === mine?.seat;
   if (isFree || (await confirmed(question, say("Take the seat anyway"))))
-    await command("/page/seat", { seat });
+    await post("/page/seat", { seat });
 });
 
 async function changeSeat() {
@@ -65,8 +60,8 @@ async function changeSeat() {
  * Until a drawn tile has been named, any answer would be about another rack.
  * @param {Screen} round
  */
-function isSettled({ mine, game, rules }) {
-  const mustDraw = mine?.must_draw && game && !rules.gin;
+function isSettled({ mine, rules }) {
+  const mustDraw = mine?.must_draw && !rules.gin;
   return Boolean(mine?.rack) && !mustDraw && (mine?.to_add ?? 0) <= 0 && (mine?.to_give ?? 0) <= 0;
 }
 
@@ -77,22 +72,13 @@ const isMyTurn = (round) => round.mine?.seat === round.current;
 
 /** @param {Screen} round */
 function turnLine(round) {
-  const { mine, current, game } = round;
-  if (!game || round.over) return null;
+  const { mine, current } = round;
+  if (round.over) return null;
   const whose =
     mine?.seat === current
       ? say("Your turn")
       : say("{name}'s turn", { name: nameOf(round, current) });
   return [animalOf(round, current), whose];
-}
-
-/** @param {Screen} round */
-function seatless(round) {
-  if (round.game) return [make("h2", {}, say("Who are you?")), seatButtons(round, sit)];
-  return [
-    make("p", {}, say("With more players, start a game.")),
-    make("a.button.primary.big", { href: "/start" }, say("Start a game")),
-  ];
 }
 
 /**
@@ -120,8 +106,7 @@ function answer(round, mine) {
     return pictureButton("hint", say("Hint"), open, "big");
   }
   if (rack.concealed) {
-    const name = nameOf(round, mine.seat);
-    const label = round.game ? say("Show {name}'s play", { name }) : say("Show my play");
+    const label = say("Show {name}'s play", { name: nameOf(round, mine.seat) });
     return pictureButton("show", label, () => rack.conceal(false), "big");
   }
   const waiting = mine.seat !== round.current;
@@ -137,25 +122,12 @@ function answer(round, mine) {
  */
 function caveat(round, mine) {
   const [held, expected] = [mine.rack?.length ?? 0, mine.expected ?? null];
-  if (!mine.rack)
-    return (
-      !round.game &&
-      facts.phones &&
-      say("No game has been started yet, but you can ask for a play.")
-    );
+  if (!mine.rack) return null;
   if (clock.isUp && isMyTurn(round)) return say("Time is up.");
   if (expected !== null && held !== expected)
     return say("You should have {expected} tiles, and I see {held}.", { expected, held });
-  if (round.unsure.length || mine.unsure?.length)
-    return say("Check the tiles marked with a question mark.");
-  return (
-    !round.game &&
-    !round.lying &&
-    !round.seen &&
-    !round.turns &&
-    !round.rules.gin &&
-    say("No table was given, so it counts as empty.")
-  );
+  const isUnsure = round.unsure.length > 0 || Boolean(mine.unsure?.length);
+  return isUnsure && say("Check the tiles marked with a question mark.");
 }
 
 function drawSteps() {
@@ -194,37 +166,13 @@ function drawMarks(round) {
  * @param {Mine} mine
  */
 function options(round, mine) {
-  const opened = round.opened.map((has, seat) => (seat === mine.seat ? !has : has));
-  const flip = reporting(problem, () => command("/page/correct", { opened }));
-  const box = make("input", {
-    type: "checkbox",
-    checked: !round.opened[mine.seat],
-    onchange: flip,
-  });
-  const mayUndo =
-    round.can_undo &&
-    !round.over &&
-    (!round.game || (round.notice?.closed && round.notice.seat === mine.seat));
+  if (round.over) return null;
+  const mayUndo = round.can_undo && round.notice?.closed && round.notice.seat === mine.seat;
+  const undo = once(reporting(problem, () => command("undo")));
   return [
-    !round.over && adviser.controls(),
-    !round.over &&
-      !round.game &&
-      !round.rules.gin &&
-      make("label.switch", {}, box, say("I have not opened yet")),
-    mayUndo &&
-      pictureButton(
-        "undo",
-        say("Undo"),
-        once(reporting(problem, () => command("/page/undo"))),
-        "quiet",
-      ),
-    !round.game &&
-      (round.lying || mine.rack) &&
-      button(
-        say("New round"),
-        reporting(problem, () => newRound(round.over ? undefined : "/page/leave")),
-        "quiet",
-      ),
+    aimControls(Boolean(mine.rack?.includes("J")), render),
+    mayUndo && pictureButton("undo", say("Undo"), undo, "quiet"),
+    pictureButton("edit", say("Correct"), reporting(problem, repairDialog), "quiet"),
   ];
 }
 
@@ -243,8 +191,9 @@ function render() {
     mine?.seat === round.current,
     isSettled(round),
   ];
-  byId("turn").hidden = !round.game || over;
-  byId("rack").hidden = !mine || (over && Boolean(round.game)) || (!mine.rack && !over);
+  byId("turn").hidden = over;
+  byId("answer").hidden = byId("action").hidden = isAsking(round);
+  byId("rack").hidden = !mine?.rack || over;
   byId("now").hidden = over;
   refill(
     byId("whose-turn"),
@@ -259,30 +208,28 @@ function render() {
   );
   // Somebody else's good play needs no more than a line, and the answer stays in view.
   const mineToHear =
-    notice &&
-    (notice.seat === mine?.seat ? notice.kind !== "drew" : !notice.closed && Boolean(round.game));
-  const full = mineToHear && (notice.kind !== "legal" || round.rules.children) && !hinted;
+    notice && (notice.seat === mine?.seat ? notice.kind !== "drew" : !notice.closed);
+  const full =
+    mineToHear && (notice.kind !== "legal" || round.rules.children) && (!hinted || isAsking(round));
   refill(
     byId("verdict"),
-    [notice, full, round.maybe_out],
+    [notice, full, round.revision, round.maybe_out],
     () => outQuestion(round, problem) ?? (full && verdict(round, problem, table.board)),
   );
   tell(
     byId("last-turn"),
-    round.game &&
-      !full &&
-      notice &&
-      [notice.headline, ...notice.faults.map((fault) => fault.message)].join(" "),
+    !full && notice && [notice.headline, ...notice.faults.map((fault) => fault.message)].join(" "),
   );
   tell(byId("caveat"), mine && caveat(round, mine));
   refill(
     byId("answer"),
     [shown, Boolean(hinted), Boolean(mine), mine ? null : round.players, round.game?.id],
-    () => (mine ? answer(round, mine) : seatless(round)),
+    () =>
+      mine ? answer(round, mine) : [make("h2", {}, say("Who are you?")), seatButtons(round, sit)],
   );
   refill(
     byId("action"),
-    [shown, mine, round.revision, round.lying, round.watched, offered, clock.isUp],
+    [shown, mine, round.revision, round.seen_table, round.watched, offered, clock.isUp],
     () => {
       return (
         mine &&
@@ -304,7 +251,7 @@ function render() {
   drawSteps();
   refill(
     byId("options"),
-    [adviser.aim, question, round.revision, mine, round.lying],
+    [aim(), question, round.revision, mine, round.seen_table],
     () => mine && options(round, mine),
   );
   drawMarks(round);
@@ -328,6 +275,7 @@ announce(clock, (seat) => now().rules.children && seat === now().mine?.seat);
 tally(byId("tally"));
 table.onDraw = render;
 clock.addEventListener("change", render);
+reloadOnce((round) => !round.follows_turns);
 follow((round, before) => {
   render();
   // The answer and the winner are at the top, and the player may have scrolled to the steps.

@@ -24,7 +24,7 @@ follow((round, before) => {
   if (!isCurrent(round)) facts.rules = ownRules;
   byId("playing").hidden = !isCurrent(round);
   // While a round is being followed, people come here for the totals.
-  byId("playing").style.order = round.turns && !round.tally ? "1" : "";
+  byId("playing").style.order = id && round.turns && !round.tally ? "1" : "";
   byId("next").hidden = Boolean(round.tally);
 });
 tally(byId("tally"), { scores: false });
@@ -40,9 +40,9 @@ function showGame(id) {
     const { revision, turns } = now();
     const question = say("This round is still being played. Ending it shows every rack.");
     if (!turns || (await confirmed(question, say("End the round"))))
-      await command("/page/end", { revision, out });
+      await command("end", { revision, out });
   });
-  const again = reporting(problem, () => command("/page/next-round"));
+  const again = reporting(problem, () => command("next-round"));
   follow(reporting(byId("stale"), async () => corrections.follow(await refresh())));
   follow((round) => {
     const { players, rules, game } = round;
@@ -56,7 +56,7 @@ function showGame(id) {
   const adjust = reporting(problem, async () => corrections.adjust(await refresh()));
   const edit = reporting(problem, async (/** @type {HTMLElement} */ pencil) => {
     const [game, round] = [await refresh(), Number(pencil.dataset.round)];
-    const own = game.rounds.find((line) => line.id === round)?.deal === now().deal;
+    const own = game.rounds.find((line) => line.id === round)?.deal === now().round_id;
     // A round that has just ended is corrected in its own tally, on every screen.
     if (own && isCurrent(now()) && now().tally && !now().rules.children) byId("tally").focus();
     else corrections.edit(game, round, pencil.dataset.title ?? "");
@@ -80,7 +80,7 @@ function addUp() {
   };
   const unfinished = kept(`tally-${name}`, blank, sessionStorage);
   const racks = () => draft.asked.racks ?? [];
-  const add = button(say("Add a player"), () => draft.set({ racks: [...racks(), null] }));
+  const add = button(say("Add a rack"), () => draft.set({ racks: [...racks(), null] }));
   const draft = new Draft(unfinished.get(), (asked) => {
     unfinished.set(asked);
     add.hidden = (asked.racks?.length ?? 0) >= most;

@@ -3,7 +3,7 @@ import { dialog } from "../lib/dialogs.js";
 import { button, byId, fill, make, reporting } from "../lib/dom.js";
 import { kept } from "../lib/kept.js";
 import { ask, newKey } from "../lib/requests.js";
-import { command, follow } from "../lib/round.js";
+import { follow, post } from "../lib/round.js";
 import { facts, say } from "../lib/words.js";
 
 /** @typedef {{name: string, animal?: string}} Player */
@@ -109,6 +109,7 @@ const start = reporting(byId("problem"), async () => {
   const playing = named.length >= Number(box().dataset.fewest) ? named : players;
   await ask("POST", "/api/games", {
     key,
+    mode: data.get("mode"),
     rules,
     players: playing.map(
       (player, seat) => player.name.trim() || say("Player {number}", { number: seat + 1 }),
@@ -119,7 +120,7 @@ const start = reporting(byId("problem"), async () => {
     target: Number(data.get("target")),
   });
   draft.set(null);
-  location.assign(facts.laptop ? "/check" : "/play");
+  location.assign(data.get("mode") === "scores" ? "/scores" : facts.laptop ? "/check" : "/play");
 });
 
 form.addEventListener("submit", (event) => {
@@ -133,7 +134,7 @@ byId("add").addEventListener("click", () => {
 });
 document.getElementById("leave")?.addEventListener(
   "click",
-  reporting(byId("problem"), () => command("/page/leave").then(() => location.assign("/"))),
+  reporting(byId("problem"), () => post("/page/put-away").then(() => location.assign("/"))),
 );
 field("rules").value = draft.get()?.rules ?? box().value;
 boxChosen();

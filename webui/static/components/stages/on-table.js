@@ -38,7 +38,7 @@ export function stagesOnTable(plan, board) {
   });
   // The picture is taken afresh each time that the table comes to rest.
   const see = async () => {
-    const wanted = now().watched && plan.stages.length ? now().lying : null;
+    const wanted = now()?.watched && plan.stages.length ? now().seen_table : null;
     if (wanted !== filmed) {
       filmed = wanted;
       const view = wanted === null ? null : await liveView();

@@ -30,8 +30,9 @@ export class Draft {
   #who = make("div");
   #lines = make("div");
   #waiting = make("p.note", { role: "status", hidden: true });
+  #rules = make("small", { hidden: true });
   problem = problemLine();
-  element = make("div.stack", {}, this.#who, this.#lines, this.#waiting, this.problem);
+  element = make("div.stack", {}, this.#who, this.#lines, this.#waiting, this.#rules, this.problem);
   /** @type {Tally | null} */
   tally = null;
   /** @type {Sheet | null} */
@@ -89,5 +90,6 @@ export class Draft {
     }
     this.#sheet.show(tally);
     tell(this.#waiting, tally.waiting);
+    tell(this.#rules, tally.rules_used);
   }
 }

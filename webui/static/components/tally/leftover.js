@@ -17,7 +17,7 @@ import { pickTile } from "../tiles.js";
  * @property {string | null} [tiles]
  * @property {number | null} [total]
  * @property {boolean} [agreed] a person has confirmed the number of tiles
- * @property {[string, (string | null)[]][]} [unsure] each tile in doubt, and what else it may be
+ * @property {{tile: string, others: (string | null)[]}[]} [unsure]
  */
 /**
  * @typedef {object} Judged what the server makes of a rack
@@ -31,7 +31,7 @@ const UNREADABLE = "?";
 
 /** @param {Rack} rack */
 const gist = ({ tiles, unsure = [] }) =>
-  JSON.stringify([tiles?.split(" ").sort(), unsure.map(([code]) => code).sort()]);
+  JSON.stringify([tiles?.split(" ").sort(), unsure.map(({ tile }) => tile).sort()]);
 
 /**
  * The things that could not be read, and that lie nearer to these tiles than to any others.
@@ -130,7 +130,7 @@ export class Leftover {
     const pieces = this.board.rows.flat();
     const doubted = [...pieces.filter((piece) => piece.unsure), ...this.#unreadable];
     /** @type {Rack["unsure"]} */
-    const unsure = doubted.map((piece) => [piece.tile, piece.others ?? []]);
+    const unsure = doubted.map(({ tile, others = [] }) => ({ tile, others }));
     return { tiles: String(this.board), unsure };
   }
 
@@ -156,11 +156,11 @@ export class Leftover {
   /** @param {Rack} rack */
   #takeFrom({ tiles, unsure = [] }) {
     const rows = rowsOf(tiles ?? "");
-    for (const [code, others] of unsure) {
+    for (const { tile: code, others } of unsure) {
       const piece = rows[0]?.find((one) => one.tile === code && !one.unsure);
       Object.assign(piece ?? {}, { unsure: true, others });
     }
-    this.#unreadable = unsure.filter(([code]) => code === UNREADABLE).map(([tile]) => ({ tile }));
+    this.#unreadable = unsure.filter(({ tile }) => tile === UNREADABLE);
     this.board.show(rows);
   }
 

@@ -31,6 +31,7 @@ import { pickMelds } from "./melds.js";
  * @property {number[] | null} scores
  * @property {string[]} working
  * @property {string[]} notes
+ * @property {string} [rules_used] in a tally that is not a round's own
  */
 /**
  * @typedef {object} Keeper where the tally is held

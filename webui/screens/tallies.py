@@ -8,18 +8,18 @@ import msgspec
 
 from rummyscan.solver.game.scoring import Score
 from rummyscan.solver.game.tiles import written
+from rummyscan.solver.play import racks, scores
+from rummyscan.solver.play.state import GameState, Sender
+from rummyscan.solver.referee.doubts import UnsureTile
 from rummyscan.solver.referee.tally import Leftover, Tally
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import Text, say, say_count
-from rummyscan.webui.evening import notices, racks, scorekeeper, screens
-from rummyscan.webui.evening.holder import GameHost
-from rummyscan.webui.phones import Device
 
-# Each tile in doubt, and what else it may be. "?" is a tile that could not be read at all.
-Doubts = tuple[tuple[str, tuple[str | None, ...]], ...]
+# For each seat, the tiles in doubt. The tile "?" is one that could not be read at all.
+Doubts = Mapping[int, Sequence[UnsureTile]]
 
 
-def shown(tally: Tally, doubts: Mapping[int, Doubts]) -> dict[str, Any]:
+def shown(tally: Tally, doubts: Doubts) -> dict[str, Any]:
     score, problem = None, None
     try:
         score = tally.score()
@@ -67,7 +67,7 @@ def _ending(tally: Tally) -> Text:
     )
 
 
-def _rack(tally: Tally, seat: int, doubts: Doubts) -> dict[str, Any] | None:
+def _rack(tally: Tally, seat: int, doubts: Sequence[UnsureTile]) -> dict[str, Any] | None:
     if seat not in tally.counted:
         return None
     rack = tally.racks[seat]
@@ -87,7 +87,7 @@ def _rack(tally: Tally, seat: int, doubts: Doubts) -> dict[str, Any] | None:
         "tiles": None if rack.tiles is None else written(rack.tiles),
         "total": rack.total,
         "agreed": rack.agreed,
-        "unsure": () if rack.tiles is None else doubts,
+        "unsure": () if rack.tiles is None else msgspec.to_builtins(doubts),
         "expected": rack.expected,
         "is_in": rack.is_in,
         "query": query and str(query),
@@ -95,22 +95,17 @@ def _rack(tally: Tally, seat: int, doubts: Doubts) -> dict[str, Any] | None:
     }
 
 
-@screens.part("tally")
-def of_the_round(host: GameHost, device: Device) -> dict[str, Any] | None:
-    if not host.round.state.over:  # in gin, the others are still laying what they can
+def of_the_round(state: GameState, sender: Sender) -> dict[str, Any] | None:
+    """The tally of a game's round, once it is over and, in gin, everyone has laid what they can."""
+    game, tally = state.game, scores.current_tally(state)
+    if not (game and tally and state.round.state.over):
         return None
-    game = host.game
-    if not (tally := scorekeeper.current_tally(host, game)):
-        return None
-    tally = replace(tally, players=notices.player_names(host.deal))
-    doubts = {seat: kept.unsure for seat, kept in host.scene.racks.items()}
-    answer = shown(_with_own_rack(host, device, tally, doubts), doubts)
-    saved = game and game.round_of(host.deal.id)
-    if game and answer["scores"] and answer["scores"] != (saved and saved.scores):
-        unsaved = say("This score is not saved yet; Next round will try again.")
-        answer["problem"] = str(unsaved if saved else game.why_full or unsaved)
-    champions = game.winners if game and saved else []
-    if champions:
+    doubts = {seat: access.unsure for seat, access in state.rack_access.items()}
+    answer = shown(_with_own_rack(state, sender, tally, doubts), doubts)
+    saved = game.line_of_round(state.round_id)
+    if answer["scores"] and not saved and game.why_full:
+        answer["problem"] = str(game.why_full)
+    if champions := game.winners if saved else []:
         won = say_count(
             "{names} wins the game!", "{names} win the game!", len(champions), names=champions
         )
@@ -118,12 +113,9 @@ def of_the_round(host: GameHost, device: Device) -> dict[str, Any] | None:
     return answer | {"saved": bool(saved), "game_over": bool(champions)}
 
 
-def _with_own_rack(
-    host: GameHost, device: Device, tally: Tally, doubts: Mapping[int, Doubts]
-) -> Tally:
-    """A kept rack that is not whole is a start for its own player, and is shown to nobody else."""
-    seat = racks.seat_of(host, device)
-    own = racks.rack_of(host, seat, device)
+def _with_own_rack(state: GameState, sender: Sender, tally: Tally, doubts: Doubts) -> Tally:
+    """Start a player's line from their kept rack, if it is not whole. Nobody else is shown it."""
+    seat, own = sender.seat, racks.own_rack(state, sender.seat, sender.device)
     if seat is None or not own or seat not in tally.missing or tally.racks[seat].tiles is not None:
         return tally
     # Even with the right count, it may lack a tile that was swapped.

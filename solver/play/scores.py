@@ -1,0 +1,148 @@
+"""The tally of a round that has ended, its line in the game's scores, and the next deal."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from msgspec import UNSET, structs
+
+from rummyscan.solver.game.notation import parse_tile, parse_tiles
+from rummyscan.solver.game.scoring import check_laid, check_melded
+from rummyscan.solver.game.tiles import Row, written
+from rummyscan.solver.play import commands
+from rummyscan.solver.play.game import Game
+from rummyscan.solver.play.refusals import ConflictError, FullError, moved_on
+from rummyscan.solver.play.state import GameState, RackAccess
+from rummyscan.solver.referee import events as ev
+from rummyscan.solver.referee.tally import Tally, tally_of
+from rummyscan.solver.text.errors import InputError
+from rummyscan.solver.text.words import say
+
+
+def current_tally(state: GameState) -> Tally | None:
+    """The count of the round's leftover racks, or None while it goes on."""
+    unsure = [seat for seat, access in state.rack_access.items() if access.unsure]
+    tally = tally_of(state.round, unsure=unsure, set_up=state.game is not None)
+    if tally and state.game and (line := state.game.line_of_round(state.round_id)):
+        racks = [written(rack.tiles or ()) for rack in tally.racks]
+        return replace(tally, rules=replace(state.game, rules=tally.rules).rules_for(line, racks))
+    return tally
+
+
+def scored(state: GameState) -> GameState:
+    """With the round's line of the scores brought up to date.
+
+    While a rack is being corrected, or the racks cannot all be true, the line stays as it was.
+    """
+    if not (game := state.game):
+        return state
+    tally, line = current_tally(state), game.line_of_round(state.round_id)
+    if not (tally and state.round.state.over):
+        return replace(state, game=game.with_line(line, None)) if line else state
+    with suppress(InputError):  # the tally says why
+        if entry := tally.entry:
+            return replace(state, game=game.with_score(entry, state.round.rules, state.round_id))
+    return state
+
+
+def tiles_of(rack: commands.GivenRack) -> Row | None:
+    """The tiles of a leftover rack, unless it is given as a total."""
+    for each in rack.unsure:  # other screens draw these, so they must be tiles
+        for code in filter(None, [None if each.tile == "?" else each.tile, *each.others]):
+            parse_tile(code)
+    return None if rack.tiles is None or rack.total is not None else parse_tiles(rack.tiles)
+
+
+def count_rack(state: GameState, given: commands.CountRack, now: float) -> GameState:
+    """Put a leftover rack in the tally, where every device sees it."""
+    state, seat, row = _ended(state, now), given.seat, tiles_of(given.rack)
+    held = state.round.state.seats[state.round.check_seat(seat)]
+    if given.was is not None and (
+        held.total is not None or Counter(held.rack or ()) != Counter(parse_tiles(given.was))
+    ):
+        raise ConflictError(say("Someone has just changed this rack; look at it again."))
+    if row is None:
+        state = state.with_event(ev.Counted(seat, given.rack.total, at=now))
+    else:
+        # If the round is taken up again, the rack is only for the device that had it before.
+        access = replace(state.rack_access.get(seat, RackAccess("")), unsure=given.rack.unsure)
+        state = state.with_event(ev.RackSeen(seat, written(row), at=now))
+        state = replace(state, rack_access={**state.rack_access, seat: access})
+    agreed = set(state.round.state.declared.agreed) - {seat}
+    return _declaring(state, now, agreed=tuple(sorted([*agreed, *[seat] * given.rack.agreed])))
+
+
+def declare(state: GameState, said: commands.Declare, now: float) -> GameState:
+    """Take the players' word for what the winner laid."""
+    check_melded(said.melded or None)
+    if said.laid is not UNSET:
+        check_laid(said.laid)
+    given = {"melded": said.melded, "one_go": said.one_go, "laid": said.laid}
+    return _declaring(_ended(state, now), now, **{k: v for k, v in given.items() if v is not UNSET})
+
+
+def _ended(state: GameState, now: float) -> GameState:
+    """In gin, to count a rack is to stop laying tiles."""
+    if state.round.state.over:
+        return state
+    if (out := state.round.state.out) is None:
+        raise moved_on()
+    return state.with_event(ev.Ended(out, at=now))
+
+
+def _declaring(state: GameState, now: float, **said: Any) -> GameState:
+    old = state.round.state.declared
+    new = structs.replace(old, **said)
+    return state if new == old else state.with_event(structs.replace(new, at=now))
+
+
+def next_round(state: GameState, now: float) -> GameState:
+    """Deal the next round; or, once the game has a winner, the first of a new game."""
+    game, round_ = state.game, state.round
+    if not game:
+        return state.succeeded_by(GameState.with_no_game(round_.rules, len(round_.players)))
+    is_unscored = round_.state.over and not game.line_of_round(state.round_id)
+    if is_unscored and game.why_full:
+        raise FullError(game.why_full)
+    # After a misdeal, the same player starts.
+    starter = (round_.next_starter - (not round_.state.over)) % len(round_.players)
+    if game.winners:
+        key = f"after {game.id} at {state.revision}"
+        game = Game.new(key, game.players, round_.rules, game.target, now)
+    return state.succeeded_by(GameState.dealt(game, state.mode, round_.rules, starter))
+
+
+def add_score(state: GameState, game: Game, added: commands.AddScore) -> GameState:
+    """Add a line by hand. A round's score ends the round in play, and the next is dealt."""
+    # Sent again, perhaps corrected, because the first answer never arrived.
+    if first := next((line for line in game.lines if line.key == added.key), None):
+        corrected = game.rescored(first, added.entry)
+        return replace(state, game=game.with_correction(first, corrected, is_stale=first.edits > 0))
+    if added.after is not None and added.after < game.rounds_played:
+        raise ConflictError(
+            say("Someone has just saved a round; check the scores before saving this too.")
+        )
+    if added.entry.adjust is not None:
+        return replace(state, game=game.with_score(added.entry, game.rules, None, added.key))
+    own = state.round_id if state.round.state.over else None
+    return _dealt_again(state, game.with_score(added.entry, game.rules, own, added.key))
+
+
+def edit_score(state: GameState, game: Game, edit: commands.EditScore) -> GameState:
+    """Correct a line by hand, or take it off."""
+    if edit.entry is None:
+        line = next((line for line in game.lines if line.id == edit.line_id), None)
+        edited = game.with_line(line, None) if line else game
+    else:
+        line = game.line(edit.line_id)
+        corrected = replace(game.rescored(line, edit.entry), edits=line.edits + 1)
+        edited = game.with_correction(line, corrected, is_stale=edit.was not in (None, line.entry))
+    # The round's own tally must not write over what was given by hand.
+    is_own = line is not None and line is game.line_of_round(state.round_id)
+    return _dealt_again(state, edited) if is_own else replace(state, game=edited)
+
+
+def _dealt_again(state: GameState, game: Game) -> GameState:
+    round_ = state.round
+    return state.succeeded_by(GameState.dealt(game, state.mode, round_.rules, round_.next_starter))

@@ -1,1 +1,0 @@
-"""The round being played, which the server holds for every screen."""
