@@ -80,7 +80,7 @@ def closeness(position: Position, unseen: Counter[Tile], *, may_draw: bool = Tru
 
 def _own_points(problem: Problem, deadline: float) -> int | None:
     def aim(model: Model) -> None:
-        for x, column in model.pools[0].columns.items():
+        for x, column in model.stocks[0].columns.items():
             model.reward({x: 1}, sum(face.number for face in column.faces))
 
     found = arrange(

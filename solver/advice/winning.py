@@ -187,7 +187,7 @@ class _Weighing:
             model.program.require(model.played(), low=1)
             for tile in Counter(self.position.rack):
                 model.reward(model.played(tile), tile.number - _TILE * (1 + (tile == JOKER)))
-            for x, column in model.pools[-1].columns.items():
+            for x, column in model.stocks[-1].columns.items():
                 if not any(column.faces <= way for way in lasting):
                     model.reward({x: 1}, -_SET_THAT_WILL_NOT_LAST)
 

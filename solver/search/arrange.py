@@ -9,7 +9,7 @@ from itertools import chain, combinations, permutations, product
 from rummyscan.solver.game.jokers import joker_fault
 from rummyscan.solver.game.sets import is_run, is_set, laid_out, points, readings, tidied
 from rummyscan.solver.game.tiles import Row, Tile, Tiles, in_order
-from rummyscan.solver.search.model import Column, Model, Pool, Problem
+from rummyscan.solver.search.model import Column, Model, Problem, Stock
 from rummyscan.solver.text.errors import SolverError
 
 TIME_LIMIT = 10.0
@@ -25,11 +25,11 @@ class Arrangement:
 
 @dataclass(frozen=True)
 class _LaidSet:
-    """A set in the answer, whether it carries on an old row, and which `Pool` it is from."""
+    """A set in the answer, whether it carries on an old row, and which `Stock` it is from."""
 
     row: Row
     carried_on: bool
-    pool: int
+    stock: int
 
 
 def arrange(
@@ -46,7 +46,7 @@ def arrange(
         outcome = model.program.solve(deadline)
         if outcome.values is None:
             return Arrangement(None, outcome.proven)
-        ways = [_layouts(pool, i, outcome.values) for i, pool in enumerate(model.pools)]
+        ways = [_layouts(stock, i, outcome.values) for i, stock in enumerate(model.stocks)]
         for parts in product(*ways):
             sets = list(chain(*parts))
             if _keeps_joker_rule(problem, sets):
@@ -59,10 +59,10 @@ def _keeps_joker_rule(problem: Problem, sets: list[_LaidSet]) -> bool:
     return not (problem.may_use_table and joker_fault(problem.table, rows, problem.rules))
 
 
-def _layouts(pool: Pool, number: int, values: list[int]) -> Iterator[list[_LaidSet]]:
+def _layouts(stock: Stock, number: int, values: list[int]) -> Iterator[list[_LaidSet]]:
     """Every way to share the wildcard jokers out among the chosen sets."""
-    columns = [column for x, column in pool.columns.items() for _ in range(values[x])]
-    wild = {face: values[j] for face, j in pool.wild.items() if values[j]}
+    columns = [column for x, column in stock.columns.items() for _ in range(values[x])]
+    wild = {face: values[j] for face, j in stock.wild.items() if values[j]}
 
     def places(face: Tile) -> list[int]:
         return [i for i, c in enumerate(columns) if face in c.faces - c.real - c.by_joker]
@@ -91,9 +91,9 @@ def _rejoined(problem: Problem, sets: list[_LaidSet]) -> list[Row]:
     spans = {i: span for i, laid in enumerate(sets) if (span := ends(laid.row))}
     for (i, (_, last)), (j, (first, _)) in permutations(spans.items(), 2):
         low, high = sets[i], sets[j]
-        if first != Tile(last.ink, last.number + 1) or low.pool != high.pool:
+        if first != Tile(last.ink, last.number + 1) or low.stock != high.stock:
             continue
-        joined = _LaidSet(low.row + high.row, low.carried_on or high.carried_on, low.pool)
+        joined = _LaidSet(low.row + high.row, low.carried_on or high.carried_on, low.stock)
         after = [joined, *(laid for k, laid in enumerate(sets) if k not in (i, j))]
         if (
             not (low.carried_on and high.carried_on)

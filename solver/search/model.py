@@ -43,8 +43,8 @@ class Column(NamedTuple):
 
 
 @dataclass
-class Pool:
-    """Sets made from one stock of tiles: an opening has its own, apart from the table's."""
+class Stock:
+    """Tiles, and the sets that they may make. An opening has its own, apart from the table's."""
 
     needed: Counter[Tile]
     columns: dict[int, Column] = field(default_factory=dict)
@@ -61,16 +61,16 @@ class Model:
 
     def __init__(self, problem: Problem, homes: Iterable[Column], *, exact_new_sets: bool) -> None:
         self.problem, self.program = problem, Program()
-        self.pools: list[Pool] = []
+        self.stocks: list[Stock] = []
         self._rack = Counter(problem.rack)
         self._exact = exact_new_sets
         if problem.may_use_table:
-            self._add_pool(problem.table.tiles, homes)
+            self._add_stock(problem.table.tiles, homes)
         if problem.opening:
-            pool = self._add_pool(Counter(), () if problem.may_use_table else homes)
-            worth = {x: sum(face.number for face in c.faces) for x, c in pool.columns.items()}
+            stock = self._add_stock(Counter(), () if problem.may_use_table else homes)
+            worth = {x: sum(face.number for face in c.faces) for x, c in stock.columns.items()}
             self.program.require(worth, low=max(1, problem.rules.opening_points))
-        if len(self.pools) > 1:
+        if len(self.stocks) > 1:
             for tile, held in self._rack.items():
                 self.program.require(self.played(tile), high=held)
         if problem.may_use_table and problem.rules.joker_rule != "free":
@@ -78,13 +78,13 @@ class Model:
 
     def played(self, tile: Tile | None = None) -> Terms:
         """How many copies of the tile leave the rack; or how many tiles in all."""
-        return total(y for p in self.pools for t, y in p.played.items() if tile in (None, t))
+        return total(y for p in self.stocks for t, y in p.played.items() if tile in (None, t))
 
     def kept(self) -> Terms:
         """How many rows carry on with all their tiles in place."""
         return total(
             x
-            for x, column in self.pools[0].columns.items()
+            for x, column in self.stocks[0].columns.items()
             if column.home is not None
             and len(column.real) + len(column.by_joker) == len(self.problem.table[column.home])
         )
@@ -93,11 +93,11 @@ class Model:
         for variable, coefficient in terms.items():
             self.program.gains[variable] += gain * coefficient
 
-    def _add_pool(self, needed: Counter[Tile], homes: Iterable[Column]) -> Pool:
-        program, rules, pool = self.program, self.problem.rules, Pool(needed)
-        stock = needed + self._rack
-        jokers = stock.pop(JOKER, 0)
-        present = frozenset(stock)
+    def _add_stock(self, needed: Counter[Tile], homes: Iterable[Column]) -> Stock:
+        program, rules, stock = self.program, self.problem.rules, Stock(needed)
+        at_hand = needed + self._rack
+        jokers = at_hand.pop(JOKER, 0)
+        present = frozenset(at_hand)
         # A longer run is two short ones, unless that could leave a set of only jokers.
         longest = rules.highest if self._exact or jokers >= SHORTEST_SET else 2 * SHORTEST_SET - 1
         uses: dict[Tile, Terms] = defaultdict(dict)
@@ -108,7 +108,7 @@ class Model:
             if len(shown - present) + len(column.by_joker) > jokers:
                 continue
             x = program.variable(rules.copies + jokers if column.home is None else 1, column.gain)
-            pool.columns[x] = column
+            stock.columns[x] = column
             for face in shown:
                 uses[face][x] = 1
             if column.home is not None:
@@ -123,26 +123,26 @@ class Model:
         # Settling what is played, then what jokers stand for, leaves little to branch on.
         for face in in_order(uses.keys() | needed.keys() - {JOKER}):
             if face in self._rack:
-                pool.played[face] = program.variable(self._rack[face], priority=2)
-                uses[face][pool.played[face]] = -1
+                stock.played[face] = program.variable(self._rack[face], priority=2)
+                uses[face][stock.played[face]] = -1
             if jokers:
-                pool.wild[face] = program.variable(jokers, priority=1)
-                uses[face][pool.wild[face]], joker_uses[pool.wild[face]] = -1, 1
+                stock.wild[face] = program.variable(jokers, priority=1)
+                uses[face][stock.wild[face]], joker_uses[stock.wild[face]] = -1, 1
             program.require(uses[face], needed[face], needed[face])
         if JOKER in self._rack:
-            pool.played[JOKER] = program.variable(self._rack[JOKER], priority=2)
-            joker_uses[pool.played[JOKER]] = -1
+            stock.played[JOKER] = program.variable(self._rack[JOKER], priority=2)
+            joker_uses[stock.played[JOKER]] = -1
         if jokers:
             program.require(joker_uses, needed[JOKER], needed[JOKER])
-            self._require_real_tiles(pool, every_set_needs_one=jokers >= SHORTEST_SET)
-        self.pools.append(pool)
-        return pool
+            self._require_real_tiles(stock, every_set_needs_one=jokers >= SHORTEST_SET)
+        self.stocks.append(stock)
+        return stock
 
-    def _require_real_tiles(self, pool: Pool, *, every_set_needs_one: bool) -> None:
+    def _require_real_tiles(self, stock: Stock, *, every_set_needs_one: bool) -> None:
         """Require that no wildcard takes the place of a tile that has to be a real one."""
         claims: dict[Tile, Terms] = defaultdict(dict)
         claimants: dict[Tile, set[int | None]] = defaultdict(set)
-        for x, column in pool.columns.items():
+        for x, column in stock.columns.items():
             for face in column.real:
                 claims[face][x] = 1
                 claimants[face].add(column.home)
@@ -153,13 +153,13 @@ class Model:
                 for face, anchor in anchors.items():
                     claims[face][anchor] = 1
         for face in in_order(claims):
-            if every_set_needs_one or len(claimants[face]) > pool.needed[face]:
-                supply = {pool.played[face]: -1} if face in pool.played else {}
-                self.program.require(claims[face] | supply, high=pool.needed[face])
+            if every_set_needs_one or len(claimants[face]) > stock.needed[face]:
+                supply = {stock.played[face]: -1} if face in stock.played else {}
+                self.program.require(claims[face] | supply, high=stock.needed[face])
 
     def _require_swaps(self) -> None:
         """Require that whatever a joker stood for is still shown, by a rack tile or a joker."""
-        if JOKER not in self.pools[0].needed:
+        if JOKER not in self.stocks[0].needed:
             return
         stood_for: dict[Tile, Terms] = defaultdict(dict)
         chosen: list[tuple[SetReading, int]] = []  # one reading of each row, as suits the player
@@ -174,8 +174,8 @@ class Model:
                     for face in in_order(joker_faces(row, way)):
                         stood_for[face][z] = -1
         for face, before in stood_for.items():
-            wild = total(pool.wild[face] for pool in self.pools if face in pool.wild)
-            fixed = total(x for x, c in self.pools[0].columns.items() if face in c.by_joker)
+            wild = total(stock.wild[face] for stock in self.stocks if face in stock.wild)
+            fixed = total(x for x, c in self.stocks[0].columns.items() if face in c.by_joker)
             self.program.require(before | self.played(face) | wild | fixed, low=0)
         if self._exact:
             self._require_new_sets(chosen, stood_for)
@@ -190,7 +190,7 @@ class Model:
         old sets may be no more than those laid from the rack.
         """
         program = self.program
-        columns = {x: column for pool in self.pools for x, column in pool.columns.items()}
+        columns = {x: column for stock in self.stocks for x, column in stock.columns.items()}
         big = self.problem.rules.copies + self.problem.rules.jokers  # a set's most copies
         # First, the places that only make an old set longer: the 6 of 3 4 5 6, grown from 3 4 5.
         extra: dict[tuple[int, Tile], int] = {}
@@ -214,13 +214,15 @@ class Model:
         misplaced = []
         for face in in_order({face for _, face in extra}):
             jokers: Terms = {}
-            for pool in self.pools:
-                places = {x: extra[x, face] for x in pool.columns if (x, face) in extra}
+            for stock in self.stocks:
+                places = {x: extra[x, face] for x in stock.columns if (x, face) in extra}
                 loose = [place for x, place in places.items() if face not in columns[x].by_joker]
-                taken = [x for x, column in pool.columns.items() if face in column.real]
-                supply = {pool.played[face]: -1} if face in pool.played else {}
+                taken = [x for x, column in stock.columns.items() if face in column.real]
+                supply = {stock.played[face]: -1} if face in stock.played else {}
                 short = program.variable(big)  # places left when the real tiles run out
-                program.require(total(loose + taken) | supply | {short: -1}, high=pool.needed[face])
+                program.require(
+                    total(loose + taken) | supply | {short: -1}, high=stock.needed[face]
+                )
                 jokers |= total([short, *(p for p in places.values() if p not in loose)])
             # A joker that stood for this very tile before the turn is let off.
             misplaced.append(program.variable(big))

@@ -166,8 +166,8 @@ def most_tiles(model: Model) -> None:
     rules, rack, point = model.problem.rules, model.problem.rack, _above_tidiness(model)
     least = min((rules.value([tile]) for tile in rack), default=0)
     tile_gain = rules.value(rack) - least * len(rack) + 1
-    for pool in model.pools:
-        for tile, played in pool.played.items():
+    for stock in model.stocks:
+        for tile, played in stock.played.items():
             model.reward({played: 1}, point * (tile_gain + rules.value([tile]) - least))
 
 
