@@ -9,6 +9,8 @@ from rummyscan.vision.profile import Profile
 
 @dataclass(frozen=True)
 class Profiles:
+    """The saved calibration, if there is one."""
+
     saved: Profile | None
 
     def for_game(self, rules: Rules) -> Profile | None:

@@ -19,6 +19,8 @@ _SECONDS = 8.0
 
 @dataclass(frozen=True)
 class Miss:
+    """A turn in which more could have been laid, and the advice for it."""
+
     number: int  # of the turn, from 0
     turn: Turn
     advice: Advice
@@ -42,6 +44,8 @@ class Miss:
 
 @dataclass(frozen=True)
 class Misses:
+    """The biggest misses of a round."""
+
     biggest: tuple[Miss, ...]
     thorough: bool  # every turn with a rack was searched to the end
 

@@ -22,6 +22,8 @@ Held = Row | int
 
 @dataclass(frozen=True)
 class Score:
+    """A round's points for each player, and how they add up."""
+
     scores: dict[str, int]
     winners: tuple[str, ...]
     working: tuple[str, ...]

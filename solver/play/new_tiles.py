@@ -12,7 +12,8 @@ from rummyscan.solver.text.words import say
 def spots_of(tiles: Counter[Tile], table: Table, before: Table) -> list[tuple[int, int]]:
     """The row and place of each of these new tiles. Of twins, the one in the newer row is taken."""
     left, spots = tiles.copy(), []
-    for i, row in sorted(enumerate(table), key=lambda each: _age(each[1], tiles, before)):
+    holding = [(i, row) for i, row in enumerate(table) if not tiles.keys().isdisjoint(row)]
+    for i, row in sorted(holding, key=lambda each: _age(each[1], tiles, before)):
         for k, tile in enumerate(row):
             if left[tile] > 0:
                 left[tile] -= 1

@@ -51,6 +51,8 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class Fault:
+    """One thing that is wrong with a table, and the tiles that it concerns."""
+
     code: str
     text: Text
     tiles: tuple[Spot, ...] = ()

@@ -21,6 +21,8 @@ _STAY = 2
 
 @dataclass(frozen=True)
 class Restored:
+    """A table made into sets again, and the steps that lead there."""
+
     table: Table
     left_over: Tiles
     steps: tuple[Step, ...]

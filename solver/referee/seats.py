@@ -7,6 +7,8 @@ from rummyscan.solver.game.tiles import Row, Tile, in_order, without
 
 @dataclass(frozen=True)
 class Seat:
+    """What a round knows of one player: their count, their opening, and any rack."""
+
     tiles: int
     opened: bool = False
     melded: int = 0

@@ -51,6 +51,8 @@ class Leftover:
 
 @dataclass(frozen=True)
 class Tally:
+    """The leftover racks of a round, as far as they are known."""
+
     rules: Rules
     players: Sequence[str]
     out: int | None  # in gin, who went down

@@ -60,6 +60,8 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Verdict:
+    """What the referee makes of an attempt."""
+
     verdict: Literal["legal", "illegal", "unsure"]
     faults: tuple[Fault, ...] = ()
     notes: tuple[str, ...] = ()

@@ -82,6 +82,7 @@ def test_the_rack_follows_several_turns(page):
     expect_rows(page.locator("#table"), "r3 r4 r5")
     press(page, "Show Ann's play")
     press(page, "I played this")
+    expect(page.locator("#whose-turn")).to_have_text("Bo's turn")
 
     tap(page, "table", table="r3-6 | y9-11")
     tap(page, "done")

@@ -93,8 +93,8 @@ def test_doubts_are_asked_about_even_after_a_reload(page):
     scan = {"tiles": tiles, "sets": [[0, 1]], "size": [9, 9], "advice": []}
     scan["unreadable"] = [{"corners": square}]
     page.route("**/api/scan*", lambda route: route.fulfill(json=scan))
-    with page.expect_response("**/page/command*"):
-        upload(line(page, "Bo"), SAMPLES / "kids-rack.jpg")
+    upload(line(page, "Bo"), SAMPLES / "kids-rack.jpg")
+    expect(line(page, "Bo")).to_contain_text("2 tiles, worth 7")
     page.reload()
     press(page, "It is: red 9")
     press(page, "Choose it")

@@ -18,6 +18,8 @@ _A_FRAME = 0.1  # seconds; a script sends its frames as fast as it likes
 
 
 class NamedCameras:
+    """A watcher for each of the cameras that were last used."""
+
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self._cameras: dict[str, tuple[Watcher, float]] = {}

@@ -13,6 +13,8 @@ _NOTE = "server.url"
 
 
 class AlreadyRunningError(InputError):
+    """Another server has claimed this data folder."""
+
     def __init__(self, folder: Path) -> None:
         self.url = None
         with suppress(OSError, ValueError):

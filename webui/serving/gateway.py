@@ -14,6 +14,8 @@ _LONGEST_STALL = 30  # seconds
 
 
 class Gateway:
+    """The ASGI application that passes requests on to Flask."""
+
     def __init__(self, app: Flask) -> None:
         self._app = app
         self._threaded = WSGIMiddleware(self._call_flask, workers=_MOST_THREADS)

@@ -50,6 +50,8 @@ class StorageError(InputError):
 
 
 class Store:
+    """The SQLite file of games, rounds and settings."""
+
     def __init__(self, folder: Path) -> None:
         self.path = folder / "games.sqlite"
         self._checked = False

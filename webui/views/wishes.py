@@ -16,6 +16,8 @@ def has_yet_to_draw(position: Position) -> bool:
 
 
 class Wishes(Struct, kw_only=True):
+    """The kind of advice that a player wants."""
+
     keep_jokers: bool = False
     to_win: bool = False
     discard: str | None = None  # on offer, in gin

@@ -38,8 +38,9 @@ def test_a_player_may_own_some_tiles_and_is_then_asked_about_the_rest():
 
 
 def test_tiles_that_cannot_have_come_first_go_to_the_players_next_turn():
-    players = bo_taps_nothing().play("r1-3 | b1-4").answer(BO, "b4")
-    assert players.turns == "Ann r1 r2 r3, Bo drew, Ann b1 b2 b3, Bo b4"
+    players = Players(count=2).play("r1-3", "r1-3 | g1-3", None).tap("their-turn", by=ANN, seat=ANN)
+    players.play("r1-3 | g1-3 | b1-4").answer(BO, "b4")
+    assert players.turns.endswith("Ann drew, Bo drew, Ann b1 b2 b3, Bo b4")
 
 
 def test_two_silent_players_each_get_their_own():
