@@ -34,7 +34,8 @@ class ToWin:
         advice = advise(position, to_win=rivals)
         advice.play.plan.to_json()
         self.seconds.append(time.process_time() - started)
-        if sets_broken(position.table, advice.play.table) > MOST_BROKEN:
+        stays_in = len(advice.play.placed) < len(position.rack)
+        if stays_in and sets_broken(position.table, advice.play.table) > MOST_BROKEN:
             raise SystemExit(f"too many sets broken: {position}")
         return advice
 

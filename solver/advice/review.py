@@ -1,13 +1,17 @@
 """After a round: the turns on which a known rack could have laid more, as puzzles."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rummyscan.solver.advice.turn import Advice, advise
+from rummyscan.solver.advice.winning import Rivals
 from rummyscan.solver.game.sets import is_set, reordered, tidied
 from rummyscan.solver.game.tiles import Table
+from rummyscan.solver.referee import events as ev
 from rummyscan.solver.referee.faults import Fault
 from rummyscan.solver.referee.record import Record
+from rummyscan.solver.referee.round import Round
 from rummyscan.solver.referee.round_state import Turn
 from rummyscan.solver.referee.verdicts import Attempt
 from rummyscan.solver.search.plays import Position
@@ -55,7 +59,7 @@ def misses(record: Record) -> Misses:
     deadline, rules = time.monotonic() + _SECONDS, record.rules
     found: list[Miss] = []
     thorough = True
-    for number, turn in enumerate(() if rules.is_gin else record.turns):
+    for number, (turn, rivals) in enumerate(() if rules.is_gin else _with_rivals(record)):
         if not turn.rack:
             continue
         if time.monotonic() > deadline:
@@ -68,13 +72,37 @@ def misses(record: Record) -> Misses:
             continue
         miss = Miss(number, turn, advise(position, time_limit=_SECONDS / 4))
         thorough &= miss.advice.play.optimal
-        if miss.advice.play.placed and miss.goal > len(turn.laid) and not position.skipped_rows:
+        is_short = miss.advice.play.placed and miss.goal > len(turn.laid)
+        if is_short and not position.skipped_rows and not _was_to_win(turn, position, rivals):
             found.append(miss)
     biggest: list[Miss] = []
     for miss in sorted(found, key=lambda miss: miss.size, reverse=True):
         if len(biggest) < MOST_MISSES and not any(_repeats(miss, other) for other in biggest):
             biggest.append(miss)
     return Misses(tuple(biggest), thorough)
+
+
+def _with_rivals(record: Record) -> Iterator[tuple[Turn, Rivals]]:
+    """Each turn, and the others' counts as it began. A record with no rack needs no replay."""
+    round_ = Round.deal(record.rules, record.players, timed=False)
+    for turn in record.turns if any(turn.rack for turn in record.turns) else ():
+        yield turn, Rivals.of(round_, turn.seat)
+        table = None if turn.before == round_.state.table else str(turn.before)
+        closing: dict[str, ev.Event] = {
+            "played": ev.Played(turn.seat, str(turn.table), ask_if_out=True),
+            "mistake": ev.Mistake(turn.seat, str(turn.table)),
+            "late": ev.RanOutOfTime(turn.seat),
+        }
+        event = closing.get(turn.kind, ev.Drew(turn.seat))
+        round_ = round_.replay([ev.Corrected(table, turn.seat), event])
+
+
+def _was_to_win(turn: Turn, position: Position, rivals: Rivals) -> bool:
+    """Whether the advice to win would have held back just as much."""
+    if turn.kind in ("mistake", "late"):
+        return False
+    advice = advise(position, to_win=rivals, time_limit=_SECONDS / 4)
+    return len(advice.play.placed) == len(turn.laid)
 
 
 def _repeats(miss: Miss, bigger: Miss) -> bool:

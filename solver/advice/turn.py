@@ -12,7 +12,7 @@ from rummyscan.solver.advice.gin import GinAdvice, advise_gin
 from rummyscan.solver.advice.hints import Hint, easiest_play, ladder
 from rummyscan.solver.advice.winning import Rivals, choose, why_most_tiles
 from rummyscan.solver.game import explain
-from rummyscan.solver.game.tiles import JOKER, Row, Tile, without, written
+from rummyscan.solver.game.tiles import JOKER, Row, Tile, shown_row, without
 from rummyscan.solver.referee.turn_faults import turn_faults
 from rummyscan.solver.search.arrange import TIME_LIMIT
 from rummyscan.solver.search.plays import Play, Position, best_play, choices
@@ -40,6 +40,27 @@ class Advice:
     @property
     def reason(self) -> str | None:
         return str(self.why) if self.why else None
+
+    def left_by(self, play: Play) -> Row:
+        return without((*self.position.rack, *self.held), play.placed)
+
+    def goes_out_with(self, play: Play) -> bool:
+        return not (self.gin or self.left_by(play))
+
+    def headline_of(self, play: Play) -> Text:
+        """What to do, in a few words. `play` is one of the choices."""
+        if self.gin and not self.position.table:
+            return self._gin_headline(self.gin)
+        if play.placed and self.goes_out_with(play):
+            return say("You go out!")
+        return say("Hold back") if self.holds_back else headline(play)
+
+    def _gin_headline(self, gin: GinAdvice) -> Text:
+        if gin.take_discard is not None:
+            return say("Take the discard") if gin.take_discard else say("Leave the discard")
+        if self.play.placed:
+            return say("Go down with {count} tiles", count=len(self.play.placed))
+        return say("Discard {tile:the}", tile=gin.discard) if gin.discard else say("Draw a tile")
 
     @cached_property
     def choices(self) -> list[Play]:
@@ -222,6 +243,6 @@ def _with_one_to_discard(position: Position, time_limit: float) -> tuple[Positio
 
 def _caveats(play: Play) -> Iterator[Text]:
     for row in play.skipped_rows:
-        yield say("{row} is not a set, so it was left alone.", row=written(row))
+        yield say("{row} is not a set, so it was left alone.", row=shown_row(row))
     if not play.optimal:
         yield say("Time ran out. This play is legal, but there may be a better one.")

@@ -16,8 +16,9 @@ from rummyscan.solver.referee.round import Round
 from rummyscan.solver.search.model import Model
 from rummyscan.solver.search.plays import Play, Position, best_play, most_tiles, no_play, search
 from rummyscan.solver.search.reach import MOST_BROKEN, sets_broken, within_reach
+from rummyscan.solver.search.stages import LONG_MOVE
 from rummyscan.solver.text.errors import InputError
-from rummyscan.solver.text.words import Text, say, say_count
+from rummyscan.solver.text.words import Text, say, say_count, together
 
 # Open once no more than this many tiles would be stuck, or once a rival is down to this many.
 OPEN_WHEN_STUCK, OPEN_WHEN_RIVAL_HAS = 4, 2
@@ -41,7 +42,8 @@ class Rivals:
         order = [*range(seat + 1, len(state.seats)), *range(seat)]
         # Where draws go unseen a count is only a minimum, and may have reached zero.
         counts = tuple(max(1, state.seats[i].tiles) for i in order)
-        return cls(counts, state.pool if state.exact else None, [round_.players[i] for i in order])
+        names = tuple(round_.players[i] for i in order)
+        return cls(counts, state.pool if state.exact else None, names)
 
     @property
     def leader(self) -> Text | str:
@@ -119,8 +121,8 @@ class _Weighing:
         position, best, rivals = self.position, self.best, self.rivals
         if not best.placed:
             return Choice(best, (say("You have nothing to lay, so there is nothing to weigh."),))
-        if len(best.placed) == len(self.whole.rack) == len(self.most.placed):
-            return Choice(self.most, (say("Go out: every tile of yours goes down."),))
+        if len(best.placed) == len(self.whole.rack):
+            return self._go_out()
         if rivals.pool == 0:
             reason = say("Shed points: the pool is empty, and the lowest rack may win.")
             return Choice(self.most, (reason,))
@@ -133,6 +135,14 @@ class _Weighing:
         if position.opening and self._must_open():
             return self._open()
         return self._hold()
+
+    def _go_out(self) -> Choice:
+        """Go out however many sets that breaks up, though by a shorter way if there is one."""
+        play = self.most if len(self.most.placed) == len(self.best.placed) else self.best
+        reason = say("Go out: every tile of yours goes down.")
+        if (stages := len(play.plan.stages)) >= LONG_MOVE:
+            reason = together(reason, say("It takes {count} stages.", count=stages))
+        return Choice(play, (reason,))
 
     @cached_property
     def most(self) -> Play:

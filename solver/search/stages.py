@@ -13,6 +13,7 @@ from rummyscan.solver.search.steps import Piece, Place, Step, set_name
 from rummyscan.solver.text.words import Text, say, say_count
 
 Pieces = tuple[Piece, ...]
+LONG_MOVE = 4  # stages
 _MOST_NAMED = 3  # tiles, in an idea
 
 

@@ -137,10 +137,19 @@ def test_a_chance_left_for_several_turns_is_one_miss():
 
 
 def test_the_three_biggest_misses_come_with_going_out_first():
-    racks = ["r1-4 k9", "b1-3", "y1-5 k9", "k1-3 b9", "k9"]
+    racks = ["r1-4 g9", "b1-3", "y1-5 g9", "g1-3 b9", "g9"]
     turns = "".join(f"{i}. Ann: draws (rack: {rack})\n" for i, rack in enumerate(racks, 1))
-    record = opened(f"rummyscan round 1\nrules: classic\nplayer: Ann\n{turns}end")
+    record = opened(f"rummyscan round 1\nrules: kids\nplayer: Ann\n{turns}end")
     assert [miss.number for miss in misses(record).biggest] == [1, 2, 0]
+
+
+@pytest.mark.parametrize(("dealt", "missed"), [(14, []), (4, [1])])
+def test_a_draw_that_the_advice_to_win_would_have_made_is_no_miss(dealt, missed):
+    """With four tiles dealt, Bo is down to one, and it is time to shed points."""
+    turns = "1. Bo: plays r10-12\n2. Ann: draws (rack: r13 k1 k5 b9)\nend"
+    rules = f"rules: rummikub, dealt={dealt}"
+    record = opened(f"rummyscan round 1\n{rules}\nplayer: Bo\nplayer: Ann\n{turns}")
+    assert [miss.number for miss in misses(record).biggest] == missed
 
 
 def test_a_puzzles_rows_are_put_in_order_and_judged():

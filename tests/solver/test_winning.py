@@ -71,10 +71,13 @@ def test_it_opens_once_the_table_is_crowded():
     assert str(to_win(f"{table} | r3-5", rack, opening=True).play.placed) == "k11 k12 k13"
 
 
-def test_it_breaks_up_at_most_five_sets():
+def test_it_breaks_up_at_most_five_sets_except_to_go_out():
     table, rack = parse_table(SIX_RUNS), "y1 y2 y7 y8"
     assert sets_broken(table, best_play(table, rack).table) == 6
-    assert not to_win(table, rack).play.placed
+    out = to_win(table, rack)
+    assert str(out.play.placed) == rack and "It takes 6 stages." in out.reason
+    assert str(out.headline_of(out.play)) == "You go out!"
+    rack += " k13"
     shed = to_win(table, rack, pool=0).play
     assert str(shed.placed) == "y7 y8" and sets_broken(table, shed.table) == 3
     assert check(table, shed.table, rack, rules="rummikub").legal
