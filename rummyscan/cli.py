@@ -108,5 +108,6 @@ def _answer(args: Namespace, language: str) -> int:
     rules = (profile.fit(rules) if profile else rules).changed(flags)
     module = _NEED_OPENCV.get(args.command, "commands")
     command = getattr(import_module(f"rummyscan.{module}"), args.command)
-    with speaking(language, profile.names_in(language) if profile else None):
+    inks = profile.names_in(language) if profile else None
+    with speaking(language, inks, children=rules.is_for_children):
         return int(command(args, Inputs(rules, profile)))

@@ -1,7 +1,7 @@
 """Why a row is not a set, in words for a child, and in marks for one who cannot read."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise, product
 from typing import Any, Literal, NamedTuple
@@ -19,7 +19,7 @@ from rummyscan.solver.game.sets import (
     split_into_sets,
 )
 from rummyscan.solver.game.tiles import JOKER, Row, Tile
-from rummyscan.solver.text.words import Text, say, say_count
+from rummyscan.solver.text.words import Text, say, say_count, together
 
 
 class Spot(NamedTuple):
@@ -82,12 +82,17 @@ class Fault:
 _Finding = tuple[str, Text, Iterable[Tile], *tuple[Mark, ...]]
 
 
-def row_faults(row: Row, number: int, rules: Rules) -> list[Fault]:
+def row_faults(
+    row: Row, number: int, rules: Rules, laid: Container[Tile] | None = None
+) -> list[Fault]:
+    """The faults of one row. Only a tile that was `laid`, if that is known, may be taken back."""
     if is_set(row, rules):
         return []
     findings = list(_findings(row, rules)) or [_jokers_out_of_place(row, rules)]
     if sets := split_into_sets(row, rules):
         findings = [_touching(findings[0][0], sets)]
+    else:
+        findings = _with_a_way_to_mend(findings, row, rules, row if laid is None else laid)
     return [
         Fault(code, text, spots(row, number, tiles), tuple(m._replace(row=number) for m in marks))
         for code, text, tiles, *marks in findings
@@ -141,6 +146,39 @@ def _findings(row: Row, rules: Rules) -> Iterator[_Finding]:
             "or one number in different colours."
         )
         yield "not-a-set", text, row
+
+
+def _with_a_way_to_mend(
+    findings: list[_Finding], row: Row, rules: Rules, laid: Container[Tile]
+) -> list[_Finding]:
+    """The findings, the first of which now says what one tile would mend, if one would."""
+    (code, text, tiles, *marks), *others = findings
+    if reordered(row, rules):  # no tile is wrong, so one only has to move
+        if code == "past-the-end":
+            text = together(text, say("Move it to the other end."))
+        return [(code, text, tiles, *marks), *others]
+    places = [at for at in reversed(range(len(row))) if row[at] in laid]
+    missing = [mark.tile for _, _, _, *own in findings for mark in own if mark.kind == "ghost"]
+    for at in sorted(places, key=lambda at: row[at] == JOKER):
+        if not is_set(row[:at] + row[at + 1 :], rules):
+            continue
+        tile, odd = row[at], Mark("odd", None, at, row[at])
+        back = say("Take back {tile:the}.", tile=tile)
+        if tile != JOKER and len({each.ink for each in row if each != JOKER}) == 1:
+            back = say("Take back the {number}.", number=tile.number)
+        if code != "gap":
+            return [(code, together(text, back), tiles, odd), *others]
+        if len(missing) == 1 and not others:
+            back = say("Or take back {tile:the}.", tile=tile)
+            return [(code, together(text, back), tiles, *marks)]
+        return [(code, together(say("This run has a gap."), back), [tile], odd)]
+    if code == "too-short" and missing:
+        return [(code, together(text, say("Add {tile:a}.", tile=missing[0])), tiles, *marks)]
+    for at, tile in product(places if not missing else (), rules.box):
+        if tile != JOKER and is_set((*row[:at], tile, *row[at + 1 :]), rules):
+            swap = say("Put {tile:a} in place of {old:the}.", tile=tile, old=row[at])
+            return [(code, together(text, swap), tiles, *marks), *others]
+    return findings
 
 
 def _touching(code: str, sets: Sequence[Row]) -> _Finding:

@@ -21,8 +21,8 @@ def turn_faults(
     before: Table, after: Table, rack: Row | None, rules: Rules, opening: bool
 ) -> list[Fault]:
     """`rack` is the player's before the turn, or None if it is not known."""
-    faults = table_faults(after, rules)
     gone, laid = before.tiles - after.tiles, after.tiles - before.tiles
+    faults = [fault for i, row in enumerate(after) for fault in row_faults(row, i, rules, laid)]
     if gone:
         tiles = in_order(gone.elements())
         text = say("Tiles on the table must stay there. Put back {tiles}.", tiles=tiles)

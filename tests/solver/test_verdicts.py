@@ -263,3 +263,24 @@ def test_restore_mends_any_mess_in_no_more_moves_than_made_it():
 def test_a_wrong_twin_of_an_old_row_is_the_players_mistake(cli, row, flags):
     turn = "--table", row, "--after", f"{row} | {row}"
     assert cli("check", "--rules", "rummikub", *turn, *flags, "--json").json["penalty"] == 3
+
+
+@pytest.mark.parametrize(
+    ("row", "mend"),
+    [
+        ("k2 k5 k6 k7 J k9", "This run has a gap. Take back the 2."),
+        ("r2 r3 r4 r5 r7", "It needs a red 6. Or take back the red 7."),
+        ("r4 r5 r6 b7", "Take back the blue 7."),
+        ("r4 b5 r6", "Put a red 5 in place of the blue 5."),
+        ("r1 r2", "Add a red 3."),
+        ("r11 r12 r13 J", "Move it to the other end."),
+    ],
+)
+def test_a_fault_says_what_mends_it(row, mend):
+    (fault,) = check(row).faults
+    assert fault.message.endswith(mend)
+
+
+def test_a_tile_of_the_table_is_never_to_be_taken_back():
+    (fault,) = check("r1-5 | k4 b4 y4", "r1 r2 r3 r5 | k4 b4 y4 r4 | k1-3").faults
+    assert fault.message.endswith("It needs a red 4.")
