@@ -1,65 +1,28 @@
 """The Flask application."""
 
 import mimetypes
-from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
-from flask import Flask, Response, g, jsonify, render_template, request
+from flask import Flask, Response, g, jsonify, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import IntegerConverter, Map
 
-from rummyscan.solver.game import explain
-from rummyscan.solver.game.tiles import Ink
-from rummyscan.solver.play.refusals import ConflictError, GoneError
-from rummyscan.solver.text import words
 from rummyscan.solver.text.errors import InputError
-from rummyscan.solver.text.words import LANGUAGES, Text, say
-from rummyscan.webui import guard
+from rummyscan.solver.text.words import Text, say
+from rummyscan.webui import guard, templating, wording
 from rummyscan.webui.host import GameHost
-from rummyscan.webui.household import Household, household
-from rummyscan.webui.phones import Listen, Phones, phones
-from rummyscan.webui.screens.round import rule_facts
-from rummyscan.webui.storage.store import StorageError, Store
-from rummyscan.webui.views import (
-    advice,
-    answers,
-    calibration,
-    frames,
-    legacy,
-    player,
-    quick,
-    review,
-    scans,
-    scores,
-    settings,
-    table,
-    tally,
-)
-from rummyscan.webui.views import phones as phone_views
-from rummyscan.webui.views import round as round_views
+from rummyscan.webui.household import Household
+from rummyscan.webui.live.camera import LiveCamera
+from rummyscan.webui.phones import Listen, Phones
+from rummyscan.webui.requests import status_of
+from rummyscan.webui.screens.drawing import draw_problem
+from rummyscan.webui.storage.store import Store
+from rummyscan.webui.tab import Tab
+from rummyscan.webui.views import answers, frames, games, legacy, pages, round, scans, settings
+from rummyscan.webui.visit import Visit
 
 LARGEST_REQUEST = 64 * 1024 * 1024
-LANGUAGE_COOKIE = "rummyscan-language"
-_VIEWS = [
-    advice,
-    answers,
-    calibration,
-    phone_views,
-    player,
-    review,
-    round_views,
-    scans,
-    frames,
-    scores,
-    settings,
-    legacy,
-    quick,
-    table,
-    tally,
-]
-_STATUS = {GoneError: 404, ConflictError: 409, StorageError: 507}
 
 # Windows can register .js as plain text, and browsers then refuse to run modules.
 mimetypes.add_type("text/javascript", ".js")
@@ -75,49 +38,20 @@ def create_app(data_folder: Path, listen: Listen = lambda on: []) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.extensions["household"] = home = Household(Store(data_folder))
     app.extensions["host"] = host = GameHost(home)
+    app.extensions["camera"] = host.camera = LiveCamera(host)
     app.extensions["phones"] = house_phones = Phones(home, listen)
     house_phones.on_change = host.announce
     app.url_map.converters["id"] = _RowId
-    app.jinja_env.globals.update(say=say, explain=explain, rule_facts=rule_facts)
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.before_request(_choose_language)
+    templating.set_up_templates(app.jinja_env)
+    app.before_request(wording.choose_language)
     app.before_request(guard.admit)
     app.after_request(guard.finish)
-    app.teardown_request(lambda _: g.pop("wording", ExitStack()).close())
-    app.context_processor(_for_every_page)
-    app.register_error_handler(InputError, lambda e: _problem(e.text, _STATUS.get(type(e), 422)))
+    app.teardown_request(wording.stop_wording)
+    app.register_error_handler(InputError, lambda error: _problem(error.text, status_of(error)))
     app.register_error_handler(HTTPException, _refusal)
-    for part in _VIEWS:
+    for part in (answers, frames, games, legacy, pages, round, scans, settings):
         app.register_blueprint(part.routes)
     return app
-
-
-def _choose_language() -> None:
-    if (chosen := request.args.get("language")) in LANGUAGES and chosen:
-        guard.remember(LANGUAGE_COOKIE, chosen)
-    browsers = (tag[:2].lower() for tag in request.accept_languages.values())
-    wishes = [chosen, request.cookies.get(LANGUAGE_COOKIE), *browsers, "en"]
-    g.language = next(language for language in wishes if language in LANGUAGES)
-    profile = household().profile
-    g.wording = ExitStack()
-    inks = profile.names_in(g.language) if profile else None
-    g.wording.enter_context(words.speaking(g.language, inks, codes=False))
-
-
-def _for_every_page() -> dict[str, Any]:
-    home = household()
-    seat = guard.device().name
-    return {
-        "home": home,
-        "languages": LANGUAGES,
-        "seat": seat,
-        "for_scripts": {
-            "words": words.sentences(g.language),
-            "inks": {ink: words.spoken(ink) for ink in Ink},
-            "phones": phones().on,
-            "laptop": guard.from_this_machine(),
-        },
-    }
 
 
 def _problem(text: Text, status: int) -> ResponseReturnValue:
@@ -125,7 +59,7 @@ def _problem(text: Text, status: int) -> ResponseReturnValue:
         return jsonify(error=str(text)), status
     if not g.get("admitted"):
         return Response(f"{text}\n", status, mimetype="text/plain")
-    return render_template("problem.html", problem=text), status
+    return draw_problem(Visit(request.path, Tab()), text), status
 
 
 def _refusal(error: HTTPException) -> ResponseReturnValue:

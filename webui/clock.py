@@ -3,12 +3,17 @@
 import threading
 import time
 
-_BEAT, _LONGEST_SILENCE = 0.5, 4  # seconds
+AN_EVENING = 6 * 3600  # seconds
+_BEAT, _LONGEST_SILENCE = 0.5, 4
 
 
 def now() -> float:
     """The time that commands and frames are stamped with."""
     return time.time()
+
+
+def is_tonight(at: float) -> bool:
+    return time.time() - at < AN_EVENING
 
 
 class Heartbeat:

@@ -139,6 +139,11 @@ def page_for_outsiders(template: str, **values: object) -> str:
     return current_app.jinja_env.get_template(template).render(language=g.language, **values)
 
 
+def keep_the_laptop_in() -> None:
+    """Give the caller the secret, which it may be asked for from now on."""
+    remember(SECRET_COOKIE, phones().secret)
+
+
 def remember(cookie: str, value: str) -> None:
     g.setdefault("cookies", {})[cookie] = value
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Protocol
 
 from flask import current_app
 
@@ -37,9 +37,6 @@ class Camera(Protocol):
     @property
     def player(self) -> int | None:
         """The seat that the new tiles were seen to come from."""
-
-    def for_screens(self) -> dict[str, Any] | None:
-        """What screens show of it. Called with the lock."""
 
     def settle(self) -> None:
         """Wait, without the lock, until the table shown is the one at rest; or raise InputError."""

@@ -10,10 +10,11 @@ from flask import current_app
 
 from rummyscan.calibration import profile_file
 from rummyscan.solver.game.rules import Rules, preset
+from rummyscan.solver.play.game import Game
 from rummyscan.solver.text.words import Text
 from rummyscan.vision.profile import Profile
 from rummyscan.webui.profiles import Profiles
-from rummyscan.webui.storage import settings
+from rummyscan.webui.storage import games, settings
 from rummyscan.webui.storage.settings import Settings
 from rummyscan.webui.storage.store import StorageError, Store
 
@@ -63,6 +64,10 @@ class Household:
         except StorageError as error:
             self.adopt(changes)
             self.warning = error.text
+
+    def stored_game(self, game_id: int) -> Game:
+        with self.store.transaction() as database:
+            return games.load(database, game_id)
 
     @property
     def has_chosen(self) -> bool:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from flask import current_app
 
+from rummyscan.webui.clock import AN_EVENING, is_tonight
 from rummyscan.webui.household import Household
 
 MOST_JOINED = 50
-_AN_EVENING = 6 * 3600  # seconds
 
 
 class Address(NamedTuple):
@@ -52,6 +52,7 @@ class Phones:
         self.resumed = False  # on only because they were when the server stopped
         self.on_the_laptop: set[str] = set()  # the tokens of browsers that needed no secret
         self.addresses: list[Address] = []
+        self._last_seen: dict[str, float] = {}  # by the token of each phone that has joined
         self.on_change: Callable[[], object] = lambda: None
 
     def switch(self, on: bool) -> None:
@@ -73,7 +74,7 @@ class Phones:
 
     def switch_for_the_evening(self, on: bool) -> None:
         """Switch so that a restart changes nothing. Off is refused if it cannot be stored."""
-        until = time.time() + _AN_EVENING
+        until = time.time() + AN_EVENING
         if not on:
             self._home.save_or_refuse({"phones": {"hosts": [], "until": until}})
         self.switch(on)
@@ -122,13 +123,23 @@ class Phones:
     def names(self) -> list[str]:
         return list(dict.fromkeys(phone.name for phone in self.joined if phone.name))
 
+    @property
+    def tonight(self) -> list[Device]:
+        """The phones that have called this evening. The others may be an earlier one's guests."""
+        seen = self._last_seen
+        return [p for p in self.joined if self.on and is_tonight(seen.get(p.token, 0))]
+
     def device(self, token: str) -> Device:
-        return Device(token, dict(self.joined).get(token))
+        """The browser that is calling with this token."""
+        if name := dict(self.joined).get(token):
+            self._last_seen[token] = time.time()
+        return Device(token, name)
 
     def join(self, token: str, name: str) -> None:
         with self._lock:
             seats = self._home.settings.get("seats", {}) | {token: name}
             self._home.save({"seats": dict([*seats.items()][-MOST_JOINED:])})
+            self._last_seen[token] = time.time()
         self.on_change()
 
     def remove(self, device_id: str) -> None:

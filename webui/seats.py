@@ -2,21 +2,36 @@
 
 from rummyscan.solver.play.state import Sender
 from rummyscan.webui.host import GameHost
-from rummyscan.webui.phones import Device
+from rummyscan.webui.phones import Device, phones
 
 _MOST_BROWSERS = 20
+
+
+def _seat_of(host: GameHost, name: str) -> int | None:
+    players = [player.casefold() for player in host.state.round.players] if host.state.game else []
+    return players.index(name.casefold()) if name.casefold() in players else None
 
 
 def sender_of(host: GameHost, device: Device) -> Sender:
     """A device as the game state knows it: its token, and its seat if it has one."""
     name = host.home.settings.get("laptop_seats", {}).get(device.token) or device.name or ""
-    game = host.state.game
-    players = [player.casefold() for player in game.players] if game else []
-    seat = players.index(name.casefold()) if name.casefold() in players else None
-    return Sender(device.token, seat)
+    return Sender(device.token, _seat_of(host, name))
 
 
-def sit_at_laptop(host: GameHost, device: Device, name: str) -> None:
-    seats = host.home.settings.get("laptop_seats", {}) | {device.token: name}
+def is_taken(host: GameHost, device: Device, name: str) -> bool:
+    """Whether another device plays under that name tonight, or keeps that player's rack."""
+    seat = _seat_of(host, name)
+    access = None if seat is None else host.state.rack_access.get(seat)
+    others = {p.token for p in phones().tonight if (p.name or "").casefold() == name.casefold()}
+    return bool((others | {access.device if access else ""}) - {device.token, ""})
+
+
+def sit(host: GameHost, device: Device, name: str, *, on_laptop: bool) -> None:
+    """A phone that sits is let in from then on. A browser on the laptop has no need of that."""
+    seats = dict(host.home.settings.get("laptop_seats", {}))
+    seats.pop(device.token, None)
+    seats |= {device.token: name} if on_laptop else {}
     host.home.save({"laptop_seats": dict([*seats.items()][-_MOST_BROWSERS:])})
+    if not on_laptop:
+        phones().join(device.token, name)
     host.announce()

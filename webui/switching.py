@@ -1,23 +1,29 @@
 """Choose the game that is in play: start one, resume it, put it away, or change its rules."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
+from rummyscan.calibration import profile_file
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.play import commands
 from rummyscan.solver.play.apply import apply
 from rummyscan.solver.play.game import Game
-from rummyscan.solver.play.refusals import GoneError
+from rummyscan.solver.play.refusals import GoneError, moved_on
 from rummyscan.solver.play.state import GameState, Mode
 from rummyscan.solver.text.errors import InputError
+from rummyscan.vision.profile import Profile
 from rummyscan.webui import clock
 from rummyscan.webui.host import GameHost
 from rummyscan.webui.storage import games, rounds
 from rummyscan.webui.storage.settings import Settings
 from rummyscan.webui.storage.store import StorageError
 
+_MOST_ANIMALS = 100
 
-def start(host: GameHost, game: Game, mode: Mode, changes: Settings) -> int:
+
+def start(host: GameHost, game: Game, mode: Mode, animals: Mapping[str, str]) -> int:
     """Deal a new game's first round, and give its id. A key that is sent again resumes its game."""
     with host.lock:
         with host.home.store.transaction() as database:
@@ -26,9 +32,20 @@ def start(host: GameHost, game: Game, mode: Mode, changes: Settings) -> int:
             resume(host, known)
             return known
         dealt = GameState.dealt(game, mode, game.rules)
+        chosen = {**host.home.settings.get("animals", {}), **animals}
+        changes = Settings(animals=dict([*chosen.items()][-_MOST_ANIMALS:]))
         host.commit(host.state.succeeded_by(dealt), changes | host.home.choosing(game.rules))
         assert host.state.game and host.state.game.id
         return host.state.game.id
+
+
+def start_again(host: GameHost, key: str) -> None:
+    """Start a game with the last one's players, rules, target and way to play."""
+    with host.lock:
+        if not (last := latest_game(host)) or not last.id:
+            raise moved_on()
+        mode = _where_it_was_left(host, last.id).mode
+        start(host, Game.new(key, last.players, last.rules, last.target, clock.now()), mode, {})
 
 
 def _is_in_play(host: GameHost, game_id: int) -> bool:
@@ -90,6 +107,25 @@ def use_rules(host: GameHost, rules: Rules) -> None:
             return put_away(host, rules)
         change = commands.ChangeRules(host.home.for_this_box(rules))
         return host.commit(apply(host.state, change, clock.now()), host.home.choosing(rules))
+
+
+def use_profile(host: GameHost, profile: Profile | None) -> None:
+    """Keep a box's profile, or none. A game that is being played takes its inks from now on."""
+    home = host.home
+    with host.lock:
+        home.save({"profile": profile_file.to_dict(profile) if profile else None})
+        if profile and home.rules.name in profile.games and not home.profile:
+            home.save(home.choosing(profile.fit(home.rules)))  # other inks had been chosen for it
+        host.apply(commands.ChangeRules(home.rules))
+        host.announce()
+
+
+def use_stored_profile(host: GameHost, stored: dict[str, Any] | None, language: str) -> None:
+    profile = None if stored is None else profile_file.from_dict(stored)
+    if profile:
+        profile_file.check_names(profile, language)
+        profile = profile if profile.games else profile.made_for(host.home.rules)
+    use_profile(host, profile)
 
 
 def score_by_hand(

@@ -1,6 +1,7 @@
 """The rules in force, in plain words."""
 
 from rummyscan.solver.game.rules import SETTINGS, Rules
+from rummyscan.solver.game.tiles import JOKER, Row, Tile
 from rummyscan.solver.text.words import Text, say, say_count, together
 
 SUMMARIES = {
@@ -11,6 +12,23 @@ SUMMARIES = {
     "kids-mini": say("42 tiles, one of each. For the very first games."),
     "gin": say("No jokers. Lay 8 to 11 tiles in one go."),
 }
+
+_RUN = say("A run is three or more numbers in a row, in one colour.")
+_GROUP = say("A group is one number in three or four different colours.")
+SETS = together(_RUN, _GROUP)
+
+
+def examples(rules: Rules) -> list[tuple[Text, Row, bool]]:
+    """What makes a set, by rows of this box's tiles, each of which is one or is not."""
+    first, second, third, _ = rules.inks
+    one, two, three = (Tile(first, number) for number in (1, 2, 3))
+    with_a_joker = say("A joker stands for any tile."), (one, JOKER, three), True
+    return [
+        (_RUN, (one, two, three), True),
+        (_GROUP, (three, Tile(second, 3), Tile(third, 3)), True),
+        *([with_a_joker] if rules.jokers else []),
+        (say("A run cannot change colour."), (one, Tile(second, 2), three), False),
+    ]
 
 
 def choice(rules: Rules, setting: str) -> Text:
@@ -49,10 +67,7 @@ def explain(rules: Rules) -> list[Text]:
             most=rules.max_players,
         ),
         how_to_start(rules),
-        say(
-            "A run is three or more numbers in a row, in one colour. "
-            "A group is one number in three or four different colours."
-        ),
+        SETS,
         *(_gin() if rules.is_gin else _turns(rules)),
     ]
     if rules.timer:

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
-from rummyscan.solver.game.tiles import HIGHEST_NUMBER, JOKER, Ink, Tile
+from rummyscan.solver.game.tiles import HIGHEST_NUMBER, JOKER, Ink, Tile, with_code
 from rummyscan.solver.text.errors import InputError, quoted
 from rummyscan.solver.text.words import Named, Text, say
 
@@ -171,21 +171,19 @@ class Rules:
             if tile not in self.box:
                 raise InputError(
                     say(
-                        "The {rules} game has no {tile} ({code}); correct that tile, "
+                        "The {rules} game has no {tile}; correct that tile, "
                         "or choose the rules and colours of your box.",
                         rules=self.title,
-                        tile=tile,
-                        code=str(tile),
+                        tile=with_code(tile),
                     )
                 )
             if count > self.box[tile]:
                 raise InputError(
                     say(
-                        "There are {seen} copies of {tile} ({code}) but the box has {most}; "
+                        "There are {seen} copies of {tile} but the box has {most}; "
                         "correct the one that is wrong or counted twice.",
                         seen=count,
-                        tile=tile,
-                        code=str(tile),
+                        tile=with_code(tile),
                         most=self.box[tile],
                     )
                 )

@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import chain
 from typing import NamedTuple
 
-from rummyscan.solver.text.words import own_name, say, spoken
+from rummyscan.solver.text.words import Named, own_name, say, spoken
 
 HIGHEST_NUMBER = 13
 
@@ -64,6 +64,16 @@ class Table(tuple[Row, ...]):
 
 def written(tiles: Iterable[Tile]) -> str:
     return " ".join(map(str, tiles))
+
+
+def shown_row(row: Row) -> Named:
+    """A row for a sentence: in the notation where people type it, and in words on the page."""
+    return Named(written(row), say("The row with {tiles}", tiles=row))
+
+
+def with_code(tile: Tile) -> Named:
+    """A tile for a sentence, followed by its code where people type it."""
+    return Named(say("{tile} ({code})", tile=tile, code=str(tile)), say("{tile}", tile=tile))
 
 
 def names(tiles: Iterable[Tile]) -> list[str]:

@@ -68,7 +68,7 @@ def _carried_out(
         case commands.SetReferee():
             return _as_a_program_says(state, command, now)
         case commands.EndRound():
-            return state.with_event(ev.Ended(command.out, at=now))
+            return scores.end_round(state, command.out, now)
         case commands.CountRack():
             return scores.count_rack(state, command, now)
         case commands.Declare():

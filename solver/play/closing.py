@@ -80,7 +80,8 @@ def send_table(game: GameState, table: Table, now: float) -> GameState:
 
 def lay_play(game: GameState, play: commands.LayPlay, sender: Sender, now: float) -> GameState:
     """Close the turn on a play that was suggested to the sender."""
-    seat, table = _on_turn(game, sender.own_seat), parse_table(play.table)
+    seat = _on_turn(game, sender.own_seat if play.seat is None else play.seat)
+    table = parse_table(play.table)
     attempt = game.round.attempt(table)
     for fault in attempt.faults():
         if attempt.causes(fault):

@@ -17,6 +17,7 @@ from rummyscan.solver.referee.following.journal import Notes
 from rummyscan.solver.referee.round import Round
 
 Unsure = Annotated[tuple[UnsureTile, ...], Meta(max_length=500)]
+How = Literal["typed", "mended", "photo", "camera"]
 
 
 class InTurn(Struct, frozen=True, kw_only=True, tag_field="do"):
@@ -39,7 +40,7 @@ class ShowTable(InTurn, frozen=True, tag="table"):
 
     table: str
     unsure: Unsure = ()
-    how: Literal["typed", "mended", "photo", "camera"] = "typed"
+    how: How = "typed"
 
 
 class Done(InTurn, frozen=True, tag="done"):
@@ -57,9 +58,10 @@ class Draw(InTurn, frozen=True, tag="drew"):
 
 
 class LayPlay(InTurn, frozen=True, tag="lay"):
-    """The sender made the play that was suggested, which left this table."""
+    """The sender, or that seat, made the play that was suggested, which left this table."""
 
     table: str
+    seat: int | None = None
     out: bool = False  # and says that their rack is empty
 
 
@@ -82,7 +84,7 @@ class SetHandsFree(InTurn, frozen=True, tag="hands-free"):
 
 
 class EndRound(InTurn, frozen=True, tag="end"):
-    """The round is over, with that seat out, or nobody."""
+    """The round is over, with that seat out, or nobody. It may correct an earlier such word."""
 
     out: int | None = None
 
@@ -179,7 +181,6 @@ class CountRack(InRound, frozen=True, tag="count-rack"):
 
     seat: int
     rack: GivenRack
-    was: str | None = None  # the tiles that a correction began from
 
 
 class Declare(InRound, frozen=True, tag="declare"):

@@ -1,6 +1,6 @@
 """The tally of a round that has ended, its line in the game's scores, and the next deal."""
 
-from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -8,14 +8,17 @@ from typing import Any
 from msgspec import UNSET, structs
 
 from rummyscan.solver.game.notation import parse_tile, parse_tiles
+from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.scoring import check_laid, check_melded
 from rummyscan.solver.game.tiles import Row, written
 from rummyscan.solver.play import commands
 from rummyscan.solver.play.game import Game
+from rummyscan.solver.play.racks import own_rack
 from rummyscan.solver.play.refusals import ConflictError, FullError, moved_on
-from rummyscan.solver.play.state import GameState, RackAccess
+from rummyscan.solver.play.state import GameState, RackAccess, Sender
 from rummyscan.solver.referee import events as ev
-from rummyscan.solver.referee.tally import Tally, tally_of
+from rummyscan.solver.referee.doubts import UnsureTile
+from rummyscan.solver.referee.tally import Leftover, Tally, tally_of
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import say
 
@@ -28,6 +31,35 @@ def current_tally(state: GameState) -> Tally | None:
         racks = [written(rack.tiles or ()) for rack in tally.racks]
         return replace(tally, rules=replace(state.game, rules=tally.rules).rules_for(line, racks))
     return tally
+
+
+def tally_for(state: GameState, sender: Sender) -> Tally:
+    """The tally that a device is shown. It is blank while the round goes on.
+
+    A player's line starts from their kept rack, if that is not whole. Nobody else is shown it.
+    """
+    round_, tally = state.round, current_tally(state)
+    if not (tally and round_.state.over):
+        return Tally(round_.rules, round_.players, None, [Leftover()] * len(round_.players))
+    seat, own = sender.seat, own_rack(state, sender.seat, sender.device)
+    if seat is None or not own or seat not in tally.missing or tally.racks[seat].tiles is not None:
+        return tally
+    # Even with the right count, it may lack a tile that was swapped.
+    expected, is_unsure = tally.racks[seat].expected, bool(state.rack_access[seat].unsure)
+    start = Leftover(own, None, None if expected == len(own) else expected, False, is_unsure)
+    return replace(tally, racks=[start if i == seat else r for i, r in enumerate(tally.racks)])
+
+
+def that_change_the_value(unsure: Iterable[UnsureTile], rules: Rules) -> tuple[UnsureTile, ...]:
+    """The doubts about a leftover rack that could change its total. Most about an ink cannot."""
+
+    def matters(each: UnsureTile) -> bool:
+        if each.tile in (None, "?"):
+            return True
+        value = rules.value(parse_tiles(each.tile or ""))
+        return any(not other or rules.value([other]) != value for other in each.readings)
+
+    return tuple(filter(matters, unsure))
 
 
 def scored(state: GameState) -> GameState:
@@ -54,14 +86,21 @@ def tiles_of(rack: commands.GivenRack) -> Row | None:
     return None if rack.tiles is None or rack.total is not None else parse_tiles(rack.tiles)
 
 
+def end_round(state: GameState, out: int | None, now: float) -> GameState:
+    """End the round. If the players had ended it with another winner, that is taken back."""
+    old = state.round.state
+    if old.over and old.out == out:
+        return state
+    if old.over and old.was_ended_by_hand:
+        agreed = old.declared.agreed
+        state = _declaring(state.with_round(state.round.undo(now)), now, agreed=agreed)
+    return state.with_event(ev.Ended(out, at=now))
+
+
 def count_rack(state: GameState, given: commands.CountRack, now: float) -> GameState:
     """Put a leftover rack in the tally, where every device sees it."""
     state, seat, row = _ended(state, now), given.seat, tiles_of(given.rack)
-    held = state.round.state.seats[state.round.check_seat(seat)]
-    if given.was is not None and (
-        held.total is not None or Counter(held.rack or ()) != Counter(parse_tiles(given.was))
-    ):
-        raise ConflictError(say("Someone has just changed this rack; look at it again."))
+    state.round.check_seat(seat)
     if row is None:
         state = state.with_event(ev.Counted(seat, given.rack.total, at=now))
     else:
@@ -83,10 +122,10 @@ def declare(state: GameState, said: commands.Declare, now: float) -> GameState:
 
 
 def _ended(state: GameState, now: float) -> GameState:
-    """In gin, to count a rack is to stop laying tiles."""
+    """Counting a rack ends a round of gin once somebody is down, and one of scores only."""
     if state.round.state.over:
         return state
-    if (out := state.round.state.out) is None:
+    if (out := state.round.state.out) is None and state.mode != "scores":
         raise moved_on()
     return state.with_event(ev.Ended(out, at=now))
 

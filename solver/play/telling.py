@@ -31,6 +31,18 @@ def told(turn: Turn, name: str, rules: Rules) -> Text:
     }.get(turn.kind, say("{name} passed.", name=name))
 
 
+def praise(state: RoundState, name: str) -> Text:
+    """Praise for the last play, in other words than for the one before."""
+    ways = (
+        say("Well played, {name}!", name=name),
+        say("Nice one, {name}!", name=name),
+        say("Good move, {name}!", name=name),
+        say("Well spotted, {name}!", name=name),
+        say("Bravo, {name}!", name=name),
+    )
+    return ways[(sum(seat.plays for seat in state.seats) - 1) % len(ways)]
+
+
 def count_of(state: RoundState, seat: int) -> str:
     """A seat's count as it is shown: "5" if it is right, "5?" if it is near, or else "?"."""
     tiles = state.seats[seat].tiles

@@ -79,6 +79,10 @@ class RoundState:
         return self.turns[-1] if self.earlier and self.earlier.turns is not self.turns else None
 
     @property
+    def was_ended_by_hand(self) -> bool:
+        return self.earlier is not None and isinstance(self.log[len(self.earlier.log)], ev.Ended)
+
+    @property
     def pool(self) -> int:
         held = sum(seat.tiles for seat in self.seats) + sum(map(len, self.table)) + self.discards
         # After unseen plays the counts are too high, and must not make the pool look empty.
@@ -357,8 +361,12 @@ def _undone(state: RoundState) -> RoundState:
     for turn in state.turns[len(earlier.turns) :]:
         held = turn.laid if turn.rack is None else without(turn.laid, without(turn.laid, turn.rack))
         seats[turn.seat] = earlier.seats[turn.seat].taking_back(state.seats[turn.seat], held)
-    hidden = tuple(replace(seat, revealed=False, total=None) for seat in seats)
-    return replace(earlier, seats=hidden, rules=state.rules, timed=state.timed)
+        seats[turn.seat] = replace(seats[turn.seat], revealed=False, total=None)
+    # Racks that were given for the tally stay, in case the round ends again before they change.
+    declared = ev.Declared(agreed=state.declared.agreed)
+    return replace(
+        earlier, seats=tuple(seats), rules=state.rules, timed=state.timed, declared=declared
+    )
 
 
 def _under(state: RoundState, rules: Rules, at: float) -> RoundState:

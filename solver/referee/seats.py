@@ -57,7 +57,8 @@ class Seat:
         )
 
     def after_turn(self, laid: Row, drawn: int, given: int) -> "Seat":
-        seat = replace(self, tiles=max(0, self.tiles + drawn - given - len(laid)))
+        tiles = max(0, self.tiles + drawn - given - len(laid))
+        seat = replace(self, tiles=tiles, revealed=False, total=None)
         if self.rack is None:
             return seat
         to_add, to_give = max(0, self.to_add + drawn), max(0, self.to_give + given)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from babel.messages.catalog import Catalog
 
 LANGUAGES = {"en": "English", "fr": "Français", "it": "Italiano"}
+_FOR_CHILDREN = {"fr": "fr-children"}  # these hold only the sentences that differ
 _language: ContextVar[str] = ContextVar("language", default="en")
 _ink_names: ContextVar[Mapping[Any, str] | None] = ContextVar("ink_names", default=None)
 _codes: ContextVar[bool] = ContextVar("codes", default=True)
@@ -22,12 +23,18 @@ _codes: ContextVar[bool] = ContextVar("codes", default=True)
 
 @contextmanager
 def speaking(
-    language: str, ink_names: Mapping[Any, str] | None = None, *, codes: bool = True
+    language: str,
+    ink_names: Mapping[Any, str] | None = None,
+    *,
+    codes: bool = True,
+    children: bool = False,
 ) -> Iterator[None]:
     """Word every Text in this language, and call inks what a profile calls them.
 
-    With `codes`, games and settings go by the names that are typed in flags and files.
+    With `codes`, games and settings go by the names that are typed in flags and files. For
+    `children`, the words are those of the children's rule sheet, where a language has its own.
     """
+    language = _FOR_CHILDREN.get(language, language) if children else language
     spoken, named, coded = _language.set(language), _ink_names.set(ink_names), _codes.set(codes)
     try:
         yield
@@ -53,7 +60,10 @@ def _translations(language: str) -> gettext.NullTranslations:
 
     compiled = io.BytesIO()
     write_mo(compiled, _catalogue(language))
-    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+    translations = gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+    if language in _FOR_CHILDREN.values():
+        translations.add_fallback(_translations(language.partition("-")[0]))
+    return translations
 
 
 @cache
@@ -85,13 +95,13 @@ class Text:
 
 @dataclass(frozen=True)
 class Named:
-    """A game or a setting: its code where people type it, and its title on the page."""
+    """Something that has a code where people type it, and a title on the page."""
 
-    code: str
+    code: Text | str
     title: Text | str
 
     def __str__(self) -> str:
-        return self.code if _codes.get() else str(self.title)
+        return str(self.code if _codes.get() else self.title)
 
 
 def say(template: str, /, **values: object) -> Text:

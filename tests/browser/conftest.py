@@ -9,8 +9,6 @@ from training.render import lighting
 
 expect.set_options(timeout=20_000)
 
-PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True}
-
 # A camera that shows whatever the test puts before it, with a slight shake.
 _SCRIPTED_CAMERA = """
 const scene = new Image();
@@ -73,50 +71,9 @@ def page(new_page):
 def camera(page):
     page.add_init_script(_SCRIPTED_CAMERA)
 
-    def show(picture, frames=0):
-        """Put a picture before the camera, and let the page read so many frames of it."""
+    def show(picture):
+        """Put a picture before the camera."""
         photo = base64.b64encode(lighting.jpeg(picture)).decode()
         page.evaluate("source => showToCamera(source)", f"data:image/jpeg;base64,{photo}")
-        wait_frames(page, frames)
 
     return show
-
-
-def wait_frames(page, count):
-    for _ in range(count):
-        page.wait_for_event("response", lambda response: "/api/frames/" in response.url)
-
-
-def visit(page, path, rules="classic", **settings):
-    assert page.request.put("/api/rules", data={"rules": rules, "settings": settings}).ok
-    page.goto(path)
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
-def upload(scope, path):
-    scope.locator("input[type=file]").first.set_input_files(path)
-
-
-def type_tiles(scope, text):
-    press(scope, "Type")
-    scope.page.locator("dialog textarea").fill(text)
-    press(scope.page, "Use these tiles")
-    expect(scope.page.locator("dialog")).to_have_count(0)
-
-
-def rows_in(scope):
-    return scope.locator(".felt .row").evaluate_all(
-        "rows => rows.map(row => [...row.children].map(tile => tile.dataset.tile).join(' '))"
-    )
-
-
-def expect_rows(scope, table):
-    wanted = sorted(row.strip() for row in table.split("|"))
-    for _ in range(200):
-        if sorted(rows_in(scope)) == wanted:
-            return
-        scope.page.wait_for_timeout(100)
-    assert sorted(rows_in(scope)) == wanted

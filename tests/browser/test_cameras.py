@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PHONE, press, visit
+from tests.browser.screens import PHONE, press, settle, visit
 
 # Remembers every camera that the page opens, and opens each as slowly as a real one does.
 _COUNTING = """
@@ -53,12 +53,11 @@ def test_a_phone_films_over_https_and_reconnects_by_itself(new_page, server, wit
     laptop = new_page()
     phone = new_page(browser=with_cameras, ignore_https_errors=True, **PHONE)
     phone.add_init_script(_COUNTING)
-    laptop.goto("/phones?then=/start")
-    press(laptop, "Use a phone as the camera")
+    laptop.goto("/phones")
+    press(laptop, "Use phones")
     expect(laptop.get_by_text("Proceed to 127.0.0.2 (unsafe)")).to_be_visible()
-    expect(laptop.get_by_role("link", name="Continue")).to_have_attribute("href", "/start")
 
-    phone.goto(laptop.locator("#codes .link").inner_text())
+    phone.goto(laptop.locator("#camera-code .link").text_content())
     assert phone.url.startswith("https://") and "/camera?key=" in phone.url
     expect(laptop.get_by_text("The camera is watching.")).to_be_visible()
 
@@ -130,12 +129,12 @@ def test_a_frame_that_is_never_answered_is_given_up(new_page, with_cameras):
 def test_the_laptop_removes_a_phone(page, new_page):
     page.goto("/phones")
     press(page, "Use phones")
-    link = page.locator("#codes .link").inner_text()
+    link = page.locator("#players-code .link").text_content()
     phone = new_page(**PHONE)
     assert phone.request.post(link.replace("/join", "/api/seats"), data={"name": "<b>Bo"}).ok
     press(page, "Remove <b>Bo's phone")
     press(page.locator("dialog"), "Remove")
-    expect(page.locator("#codes .link")).not_to_have_text(link)
+    expect(page.locator("#players-code .link")).not_to_have_text(link)
     assert phone.goto(link).status == 401
     expect(phone.get_by_text("This game is private")).to_be_visible()
 
@@ -145,32 +144,29 @@ def test_the_laptops_camera_is_chosen_once_and_never_left_running(new_page, with
     laptop.add_init_script(_COUNTING)
     laptop.route("**/page/frames*", lambda route: route.fulfill(json=_QUIET))
     visit(laptop, "/check")
-    switch = laptop.get_by_role("button", name="Camera", exact=True)
-    switch.dblclick()
+
+    def choose(*labels):
+        for label in ("Menu", *labels):
+            press(laptop, label)
+
+    press(laptop, "Menu")
+    laptop.get_by_role("button", name="Use a webcam").dblclick()
     press(laptop, "fake_device_1")
     assert "angle" not in next_frame(laptop).url  # a webcam does not turn with the screen
     assert running_on(laptop) == ["fake_device_1"]
 
     laptop.reload()
     next_frame(laptop)
+    laptop.get_by_role("link", name="Scores").click()
+    settle(laptop)
+    next_frame(laptop)
     assert running_on(laptop) == ["fake_device_1"]
-    switch.click()
+    laptop.go_back()
+    choose("Stop the camera")
     assert running_on(laptop) == []
-    laptop.evaluate("button => { button.click(); button.click() }", switch.element_handle())
-    assert running_on(laptop) == []
-    switch.click()
-    press(laptop, "Change camera")
-    press(laptop, "fake_device_0")
+    choose("Use a webcam")
+    next_frame(laptop)
+    assert running_on(laptop) == ["fake_device_1"]
+    choose("Change camera", "fake_device_0")
     next_frame(laptop)
     assert running_on(laptop) == ["fake_device_0"]
-
-    sent = []
-    laptop.evaluate("""async () => {
-      window.rack = (await import("/static/components/camera.js")).rackPhoto();
-    }""")
-    expect(laptop.get_by_role("timer")).to_have_text("2")
-    laptop.on("request", lambda request: "/page/frames" in request.url and sent.append(request))
-    assert laptop.evaluate("rack.then((photo) => photo.type)") == "image/jpeg"
-    laptop.wait_for_timeout(500)
-    assert not sent
-    next_frame(laptop)

@@ -3,8 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import press
-from tests.browser.screens import EARS, LAPTOP, heard, start_game, the_round
+from tests.browser.screens import EARS, LAPTOP, heard, press, start_game, the_round
 
 # Safari's ways. Playwright's own calls count as taps in Chromium, so its refusals cannot be used.
 _SAFARI = """
@@ -53,7 +52,7 @@ def test_one_tap_brings_the_missed_call_the_chimes_and_the_wake_lock(new_page):
     page.evaluate("spoken.length = 0")
     press(page, "Tap for sound")
     heard(page, "Bo, your turn.")
-    expect(page.locator(".tap-prompt")).to_be_hidden()
+    expect(page.locator("#tap-prompt")).to_be_hidden()
     assert page.evaluate("[audio.state, locks.length, notes]") == ["running", 1, 0]
     lay(page, "r1-3 | b1-3")
     page.wait_for_function("() => notes")
@@ -61,21 +60,23 @@ def test_one_tap_brings_the_missed_call_the_chimes_and_the_wake_lock(new_page):
     page.evaluate("audio.become('interrupted'); locks[0].released = true")  # as a call does
     expect(page.get_by_role("button", name="Tap for sound")).to_be_visible()
     page.locator("#whose-turn").click()
-    expect(page.locator(".tap-prompt")).to_be_hidden()
+    expect(page.locator("#tap-prompt")).to_be_hidden()
     assert page.evaluate("[audio.state, locks.length]") == ["running", 2]
 
 
 def test_a_muted_screen_still_asks_for_the_tap_that_keeps_it_on(new_page):
-    page = table_screen(new_page, _SAFARI + "localStorage['rummyscan:muted'] = true")
+    page = table_screen(
+        new_page, _SAFARI + "localStorage['rummyscan:device'] = JSON.stringify({muted: true})"
+    )
     press(page, "Tap to keep the screen on")
-    expect(page.locator(".tap-prompt")).to_be_hidden()
+    expect(page.locator("#tap-prompt")).to_be_hidden()
     assert page.evaluate("locks.length") == 1
 
 
 def test_a_browser_that_needs_no_tap_is_asked_for_none(new_page):
     page = table_screen(new_page, _CHROME)
-    expect(page.locator(".tap-prompt")).not_to_be_empty()  # so it has been decided
-    expect(page.locator(".tap-prompt")).to_be_hidden()
+    expect(page.locator("#tap-prompt")).not_to_be_empty()  # so it has been decided
+    expect(page.locator("#tap-prompt")).to_be_hidden()
     assert page.evaluate("locks.length") == 1
 
 

@@ -8,6 +8,7 @@ from rummyscan import load_rules, scan
 from rummyscan.calibration.profile_file import as_toml, load_profile, save_profile, to_dict
 from rummyscan.webui.app import create_app
 from tests.conftest import FIXTURES, SAMPLES
+from tests.webui.household import Device
 
 OLD = FIXTURES / "profile-v1.toml"  # red, purple, black and brown
 
@@ -48,7 +49,7 @@ def test_a_profile_is_off_for_another_box_and_says_so(client):
 def test_one_tap_says_that_it_is_the_same_box(client, rules, settings):
     calibrate(client)
     colours(client, rules, **settings)
-    client.post("/page/profile/use")
+    Device(client).do("keep-box")
     assert "purple 6" in fault(client, "b4 b5 b7 | k1-3")
 
 

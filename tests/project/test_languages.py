@@ -5,7 +5,7 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.frontend import parse_mapping_cfg
 from babel.messages.pofile import read_po
 
-from rummyscan.solver.text.words import sentences
+from rummyscan.solver.text.words import Text, sentences, speaking
 from tests.conftest import ROOT
 
 
@@ -42,6 +42,17 @@ def test_every_sentence_is_translated_with_the_same_blanks(said, language):
             )
         if any(file.endswith(".js") for file in said[english]):
             assert english in sentences(language)
+
+
+def test_the_childrens_french_has_no_tuile_and_keeps_the_blanks(said):
+    with (ROOT / "solver" / "text" / "locale" / "fr-children.po").open("rb") as file:
+        assert {message.id for message in read_po(file) if message.id} <= set(said)
+    for english, files in said.items():
+        one, many = (english, None) if isinstance(english, str) else english
+        values = dict.fromkeys(blanks(one), "x") | {"count": 2}
+        with speaking("fr", children=True):
+            french = str(Text(one, values, many))
+        assert "tuile" not in french.lower() or files == {"rummyscan/arguments.py"}, english
 
 
 def test_italian_shortens_the_article_before_a_vowel(cli):

@@ -10,6 +10,7 @@ from benchmarks.running import PHONES_HOST
 from rummyscan.webui.app import create_app
 from rummyscan.webui.storage import settings
 from tests.conftest import SAMPLES
+from tests.webui.household import Device
 from tests.webui.phones import joined_phone, listen, stranger
 
 
@@ -51,6 +52,10 @@ def test_a_stranger_gets_nothing_but_a_readable_refusal(app, laptop):
     assert "scanne le code QR" in page.text and "Set-Cookie" not in page.headers
 
 
+def first_phone(app):
+    return app.extensions["phones"].joined[0].id
+
+
 def test_a_camera_link_can_only_send_frames(app, laptop, camera):
     joined_phone(app, "Zebedee")
     allowed = {
@@ -67,10 +72,10 @@ def test_a_camera_link_can_only_send_frames(app, laptop, camera):
 
 def test_a_players_phone_cannot_do_what_is_the_laptops(app, laptop):
     phone = joined_phone(app, "Bo")
-    (own,) = phone.get("/page/phones").json["joined"]
     assert phone.put("/api/phones", json={"on": False}).status_code == 403
-    assert phone.delete("/page/secret").status_code == 403
-    assert phone.delete(f"/page/phones/{own['id']}").status_code == 403
+    assert Device(phone).send("phones", on=False).status_code == 403
+    for which in (None, first_phone(app)):
+        assert Device(phone).send("shut-out", phone=which).status_code == 403
     assert app.extensions["phones"].camera_key not in phone.get("/phones?camera").text
 
 
@@ -84,13 +89,13 @@ def test_a_secret_stays_only_in_the_address_of_a_page_that_a_qr_code_opens(app, 
 def test_no_phone_is_told_anothers_token(app, laptop):
     bo, cy = joined_phone(app, "Bo"), joined_phone(app, "Cy")
     token = bo.get_cookie("rummyscan-seat").value
-    assert token not in cy.get("/page/phones").text + cy.get("/phones").text
+    assert token not in cy.get("/phones").text
 
 
 def test_a_removed_phone_stays_out_and_the_others_stay_in(app, laptop, camera):
     bo, cy = joined_phone(app, "Bo"), joined_phone(app, "Cy")
     old_secret = app.extensions["phones"].secret
-    laptop.delete(f"/page/phones/{laptop.get('/page/phones').json['joined'][0]['id']}")
+    Device(laptop, "/phones").press("Remove Bo's phone").press("Remove")
     assert laptop.get("/api/seats").json == {"players": ["Cy"]}
     assert is_in(cy) and not is_in(bo) and camera.get("/camera").status_code == 200
     assert bo.get(f"/join?secret={old_secret}").status_code == 401
@@ -98,14 +103,14 @@ def test_a_removed_phone_stays_out_and_the_others_stay_in(app, laptop, camera):
 
 def test_a_new_secret_shuts_out_every_phone_and_the_camera(app, laptop, camera):
     bo = joined_phone(app, "Bo")
-    laptop.delete("/page/secret")
+    Device(laptop).do("shut-out")
     assert is_in(laptop) and not is_in(bo) and camera.get("/camera").status_code == 401
     assert is_in(joined_phone(app, "Bo"))
 
 
-@pytest.mark.parametrize("path", ["/page/phones/{id}", "/page/secret", "/api/phones"])
+@pytest.mark.parametrize("who", ["one", "all", "switch"])
 def test_shutting_a_phone_out_is_refused_whole_if_it_cannot_be_stored(
-    app, laptop, monkeypatch, path
+    app, laptop, monkeypatch, who
 ):
     def fill_the_disk(database, changes, save=settings.save):
         save(database, changes)
@@ -116,11 +121,13 @@ def test_shutting_a_phone_out_is_refused_whole_if_it_cannot_be_stored(
             return settings.load(database)
 
     def shut_out():
-        method = "PUT" if "api" in path else "DELETE"
-        return laptop.open(path, method=method, json={"on": False}).status_code
+        if who == "switch":
+            return laptop.put("/api/phones", json={"on": False}).status_code
+        phone = first_phone(app) if who == "one" else None
+        return Device(laptop).send("shut-out", phone=phone).status_code
 
     bo = joined_phone(app, "Bo")
-    path, before = path.format(**laptop.get("/page/phones").json["joined"][0]), stored()
+    before = stored()
     monkeypatch.setattr(settings, "save", fill_the_disk)
     assert shut_out() == 507
     assert is_in(bo) and stored() == before

@@ -18,6 +18,7 @@ from tests.webui.household import Device
 from training.render.films import FPS, Film, childrens_round
 
 SEATS = "Ann=6", "Bo=12", "--rules", "kids"
+STANDING = ("g1 g2 g3 y5 y6 y7 b9 b10 r7", (0, 6), 0)
 COMMAND = shlex.join([sys.executable, "-P", "-m", "rummyscan"])
 
 
@@ -100,13 +101,13 @@ class House:
         self.folder, self.ahead, began = folder, 0, time.time()
         self.app = create_app(folder)
         self.client = self.app.test_client()
+        self.laptop = Device(self.client)
         monkeypatch.setattr(clock, "now", lambda: began + self.ahead)
         game = {"key": "k", "players": ["Ann", "Bo"], "rules": "kids", **game}
         assert self.client.post("/api/games", json=game).status_code < 300
 
     def restart(self):
-        self.app = create_app(self.folder)
-        self.client = self.app.test_client()
+        self.client.application = self.app = create_app(self.folder)
 
     def send(self, frames, camera="phone"):
         for frame in frames:
@@ -120,11 +121,10 @@ class House:
 
     @property
     def screen(self):
-        return self.client.get("/page/round").json
+        return self.laptop.screen
 
     def tap(self, name, **fields):
-        device = Device(self.client)
-        return device.post(name, **fields) if "/" in name else device.send(name, **fields)
+        return self.laptop.send(name, **fields)
 
     def press_done(self, frames):
         """The camera goes on sending, but too briefly for the table to be called by itself."""
@@ -138,7 +138,7 @@ class House:
 
     def sit(self, *hours):
         for seat, hour in enumerate(hours or (6, 12)):
-            assert self.tap("hands-free/side", seat=seat, hour=hour).status_code == 200
+            assert self.tap("side", seat=seat, hour=hour).status_code == 200
 
 
 @pytest.fixture
@@ -146,25 +146,30 @@ def house(tmp_path, monkeypatch):
     return House(tmp_path, monkeypatch)
 
 
-def test_seats_are_set_by_a_hand_or_a_tap_and_outlast_a_restart(house, tmp_path, monkeypatch):
+def test_seats_are_set_by_a_hand_or_a_tap_and_outlast_a_restart(house):
     film = Film()
     assert house.show(film)["camera"]["calling"] == 0
-    assert house.show(film.hold_in(9))["camera"]["calling"] == 1
-    assert house.tap("hands-free/side", seat=1, hour=9.2).status_code == 422
-    assert house.tap("hands-free/side", seat=7, hour=3).status_code == 422
-    house.tap("hands-free/side", seat=1, hour=3)
-    again = House(tmp_path, monkeypatch).show(film.rest(0.2))["camera"]
+    assert house.laptop.spoken == "Ann starts. First hold your hand over the table."
+    assert house.show(film.hold_in(9))["camera"]["calling"] is None  # until Bo's first turn
+    assert house.tap("side", seat=1, hour=9.2).status_code == 422
+    assert house.tap("side", seat=7, hour=3).status_code == 422
+    house.tap("side", seat=1, hour=3)
+    house.restart()
+    again = house.show(film.rest(0.2))["camera"]
     assert ([round(hour) for hour in again["hours"]], again["calling"]) == ([9, 3], None)
-    assert house.tap("hands-free/sides").json["camera"]["calling"] == 0
+    house.tap("sides")
+    assert house.show(film.hold_in(6))["camera"]["calling"] == 1
+    assert house.laptop.spoken == "Bo, hold your hand over the table."
 
 
 def test_a_wrong_call_is_undone_in_one_tap_and_given_to_its_player(house):
     film = Film()
     house.sit()
     assert house.show(film.lay(12, "r1-4").rest(2.6))["tiles"] == [9, 5]
-    assert house.tap("undo").json["tiles"] == [9, 9]
+    assert house.laptop.do("undo")["tiles"] == [9, 9]
     assert house.show(film.rest(4.5))["camera"]["asks_who"]
-    screen = house.tap("hands-free/played", seat=0).json
+    assert (house.laptop.text("h1"), house.laptop.text(".verdict")) == ("Who played?", "")
+    screen = house.laptop.press("🦊Ann").screen
     assert (screen["tiles"], screen["camera"]["asks_who"]) == ([5, 9], False)
 
     house.tap("next-round")
@@ -203,7 +208,7 @@ def test_after_the_camera_was_gone_no_count_is_exact_and_it_asks_who_is_out(hous
     assert house.show(film.rest(1))["counts"] == ["5?", "10?"]
     screen = house.show(film.lay(6, "r1-4 | g2-6").rest(8))
     assert (screen["over"], screen["maybe_out"]) == (False, 0)
-    assert house.tap("end", out=0).json["out"] == 0
+    assert house.laptop.press("Yes").screen["out"] == 0
 
 
 def test_a_table_that_is_already_laid_is_nobodys_play(house):
@@ -211,15 +216,15 @@ def test_a_table_that_is_already_laid_is_nobodys_play(house):
     film = Film("r1-4 | b5-7").rest(3)
     screen = house.show(film)
     assert (screen["turns"], screen["counts"], screen["opened"]) == (0, ["?", "?"], [True, True])
-    assert house.show(film.lay(12, "r1-5 | b5-7").rest(3))["history"] == ["Bo laid 1 tile."]
+    assert house.show(film.lay(12, "r1-5 | b5-7").rest(3))["notice"]["seat"] == 1
 
 
 def test_remarks_can_be_silenced(house):
     house.sit()
-    assert house.tap("hands-free/remarks", quiet=True).status_code == 200
+    assert house.tap("remarks", quiet=True).status_code == 200
     film = Film().lay(6, "r1 b5 y9").rest(7)
     assert house.show(film)["notice"] is None
-    house.tap("hands-free/remarks", quiet=False)
+    house.tap("remarks", quiet=False)
     assert house.show(film.rest(0.4))["notice"]["kind"] == "remark"
     assert house.show(film.lay(6, ""))["notice"] is None
 
@@ -237,12 +242,13 @@ def test_a_phone_that_turns_keeps_its_seats(house):
 def test_the_play_area_can_be_marked_and_outlasts_a_restart(house):
     film, corners = Film("r1-4 | b5-7"), [[0.35, 0], [1, 0], [1, 1], [0.35, 1]]
     house.show(film)
-    assert house.tap("hands-free/area", corners=corners).json["camera"]["places"]["area"] == corners
+    area = house.laptop.do("area", corners=corners)["camera"]["places"]["area"]
+    assert list(map(list, area)) == corners
     for wrong in (corners[:3], [[0, 0]] * 4, [[0, 0], [1, 1], [1, 0], [0, 1]], [[2, 0]] * 4):
-        assert house.tap("hands-free/area", corners=wrong).status_code in (400, 422)
+        assert house.tap("area", corners=wrong).status_code in (400, 422)
     house.restart()
     assert house.show(film.rest(1))["seen_table"] == "b5 b6 b7"
-    house.tap("hands-free/area", corners=None)
+    house.tap("area", corners=None)
     assert rows_of(house.show(film.rest(0.2))["seen_table"]) == ["b5 b6 b7", "r1 r2 r3 r4"]
 
 
@@ -286,7 +292,7 @@ def test_a_frame_is_answered_with_no_tiles_and_is_not_stored(house, tmp_path):
     reply = house.send(Film("r1-4").jpegs())
     assert set(reply.json) == {"state", "advice", "width", "wait"}
     assert house.client.get("/page/picture.jpg").data[:2] == b"\xff\xd8"
-    assert house.client.get("/page/picture.json").json["sets"][0][3]["tile"] == "r4"
+    assert str(house.app.extensions["camera"].public_rows()[1][0][3].tile) == "r4"
     assert not any(b"JFIF" in path.read_bytes() for path in tmp_path.iterdir() if path.is_file())
     dark = Film()
     dark.frames = [dark.picture // 16]
@@ -297,7 +303,7 @@ def test_a_frame_is_answered_with_no_tiles_and_is_not_stored(house, tmp_path):
 def test_a_rack_that_is_taken_for_the_table_is_shown_to_nobody(house):
     screen = house.show(Film("r1 b4 y9 g2 r7 | b1 y3 g8 r9"))
     assert (screen["watched"], screen["seen_table"]) == (True, "")
-    assert house.client.get("/page/picture.json").json["sets"] == []
+    assert house.app.extensions["camera"].public_rows() == (None, [])
 
 
 def test_a_new_camera_takes_over_and_a_silent_one_is_gone(house, monkeypatch):
@@ -309,8 +315,8 @@ def test_a_new_camera_takes_over_and_a_silent_one_is_gone(house, monkeypatch):
     monkeypatch.setattr(live, "GONE_AFTER", 0.05)
     house.send(frames[:1], "laptop")
     while (screen := house.screen)["watched"]:
-        house.client.get(f"/page/round?since={screen['version']}")
-    assert screen["camera"]["live"] is False
+        time.sleep(0.02)
+    assert screen["camera"]["is_live"] is False
     assert house.client.get("/page/picture.jpg").status_code == 404
     assert house.send(frames[:1]).status_code == 200
 
@@ -337,3 +343,29 @@ def test_a_count_of_zero_keeps_its_question_while_the_camera_watches(house):
     assert (screen["maybe_out"], screen["over"]) == (1, False)
     house.tap("not-out")
     assert house.show(film.rest(2))["maybe_out"] is None
+
+
+def test_hands_free_has_no_buttons_but_undo_and_hint(house):
+    house.sit()
+    house.show(Film().lay(6, "r1-4").rest(3))
+    assert house.laptop.text(".side :is(button, .button)") == "Undo Hint"
+
+
+def test_a_rack_that_is_held_up_gives_a_hint_and_the_referee_ignores_it(house):
+    house.sit()
+    film, rack = Film(pool=9, rack=STANDING).lay(6, "r1-4").rest(3), "b5 b6 b7 y1 y9 g3 g8 r9 y4"
+    before = house.show(film)
+    house.laptop.press("Hint")
+    house.show(film.rest(3))
+    assert "Hold your rack up" in house.laptop.text("#hint")  # another's rack is in view
+    assert house.show(film.hold_up(rack, 3).rest(3)) == before
+    assert house.laptop.text("#hint .hint") == "Yes, you can open."
+    assert house.laptop.press("Tell me more").tiles("#hint") == "b5"
+    assert "y9" not in house.laptop.html + Device(house.app.test_client()).go("/check").html
+    assert "/page/picture.jpg" in house.laptop.press("Tell me more").press("Tell me more").html
+
+
+def test_a_rack_that_never_comes_is_given_up(house):
+    house.laptop.do("with-taps"), house.laptop.press("Hint")
+    house.ahead += 60
+    assert "Press the bulb again." in house.laptop.spoken

@@ -23,7 +23,7 @@ def start(client, key="game", rules="classic", target=0, **settings):
 
 
 def screen(client):
-    return client.get("/page/round").json
+    return Device(client).screen
 
 
 def tap(client, path, **fields):
@@ -46,8 +46,8 @@ def do(client, command, **fields):
     return Device(client).do(command, **fields)
 
 
-def give(client, was=None, **rack):
-    return send(client, "count-rack", seat=1, rack=rack, was=was)
+def give(client, **rack):
+    return send(client, "count-rack", seat=1, rack=rack)
 
 
 def lines(client, game=1):
@@ -59,7 +59,7 @@ def test_the_last_rack_saves_the_score_once_and_a_correction_corrects_it(client,
     ann_goes_out(client)
     assert (screen(client)["tally"]["winner"], lines(client)) == ("Ann wins the round!", [])
     for _ in range(2):
-        assert give(client, tiles="k1-4").json["tally"]["saved"]
+        assert give(client, tiles="k1-4").status_code == 200
     assert lines(create_app(tmp_path).test_client()) == [[52, -10]]
     assert 'href="/review?deal=1"' in client.get("/scores/1").text
     give(client, tiles="k1-3")
@@ -75,7 +75,8 @@ def test_undoing_the_last_turn_takes_the_score_back_and_hides_the_rack(client):
     ann_goes_out(client)
     give(client, tiles="k1-4")
     after = do(client, "undo")
-    assert (after["tally"], lines(client)) == (None, []) and "k1" not in str(after)
+    assert (after["tally"], lines(client)) == (None, [])
+    assert "k1" not in Device(client).go("/scores").html
     assert give(client, tiles="k1-4").status_code == 409
 
 
@@ -111,11 +112,11 @@ def test_a_phones_rack_is_shown_only_once_the_round_is_over(client):
     phone = joined_phone(client.application, "Bo")
     do(phone, "rack", rack="k1-4")
     tap(client, "/api/round/turns", table="r10-12")
-    assert "k1" not in str(screen(client))
+    assert "k1" not in Device(client).go("/check").html
     tap(client, "/api/round/turns", drew=True)
     tap(client, "/api/round/turns", table="r9-12")
     # It lacks the tile that Bo drew, so only Bo is offered it.
-    assert "k1" not in str(screen(client))
+    assert "k1" not in Device(client).go("/check").html
     assert screen(phone)["tally"]["racks"][1]["query"] == "Bo should have 5 tiles, and I see 4."
     do(client, "undo")
     do(phone, "rack", rack="k1-5")
@@ -128,12 +129,9 @@ def test_a_phones_rack_is_shown_only_once_the_round_is_over(client):
 def test_an_unsure_or_unreadable_tile_holds_the_score_back(client, doubt):
     start(client)
     ann_goes_out(client)
-    assert (
-        give(client, tiles="k1-4", unsure=[doubt]).json["tally"]["racks"][1]["unsure"][0].items()
-        >= doubt.items()
-    )
+    assert "Which tile is this?" in give(client, tiles="k1-4", unsure=[doubt]).json["html"]
     assert lines(client) == []
-    give(client, tiles="k1-4", was="k1-4")
+    give(client, tiles="k1-4")
     assert lines(client) == [[52, -10]]
 
 
@@ -141,8 +139,10 @@ def test_a_correction_of_a_rack_that_has_changed_is_refused(client):
     start(client)
     ann_goes_out(client)
     give(client, tiles="k1-4")
-    give(client, tiles="k1-3 b9", was="k1-4")
-    assert give(client, tiles="k2-5", was="k1-4").status_code == 409
+    device = Device(client).press("k1")
+    edit = {name: device.tab["dialog"][name] for name in ("board", "about")}
+    give(client, tiles="k1-3 b9")
+    assert device.send("edit", change="set", tile="k5", **edit).status_code == 409
     assert lines(client) == [[57, -15]]
 
 
@@ -270,15 +270,17 @@ def test_new_rules_score_from_now_on_and_past_rounds_keep_theirs(client):
 
 
 def test_a_draft_keeps_nothing_and_bad_input_is_named(client, tmp_path):
-    racks = [None, {"tiles": "r4 J", "agreed": True}, {"total": 6}]
-    assert client.post("/page/tally/draft", json={"out": 0, "racks": racks}).json["scores"] == [
-        35,
-        -29,
-        -6,
-    ]
-    assert not sqlite3.connect(tmp_path / "games.sqlite").execute("SELECT * FROM deals").fetchall()
-    for wrong in ({}, {"out": 3, "racks": racks}, {"game": 9}, {"racks": [{"tiles": "x"}]}):
-        assert 400 < client.post("/page/tally/draft", json=wrong).status_code < 500
+    client.put("/api/rules", json={"rules": "classic"})
+    before, device = (tmp_path / "games.sqlite").read_bytes(), Device(client, "/scores")
+    device.press("Add a rack").do("fill", sheet=0, fields={"rack-1": "r4 J", "rack-2": "6"})
+    assert device.text(".points") == "+35 −29 −6"
+    assert (tmp_path / "games.sqlite").read_bytes() == before
+    for name, wrong in [
+        ("went-out", {"sheet": 0, "out": 3}),
+        ("fill", {"sheet": 9}),
+        ("fill", {"sheet": 0, "fields": {"rack-1": "x"}}),
+    ]:
+        assert 400 < device.send(name, **wrong).status_code < 500
     start(client)
     ann_goes_out(client)
     for rack in ({"total": -1}, {"tiles": "g1"}, {"tiles": "k1", "unsure": [{"tile": "<b>"}]}):
@@ -303,10 +305,6 @@ def test_a_round_too_many_is_refused_with_a_message(client, monkeypatch):
         do(client, "next-round")
     ended, full = do(client, "end", out=0), "A game holds 2 rounds; start another."
     assert ended["tally"]["problem"] == full
-    for path, body in [
-        ("/page/command", {"do": "next-round", "revision": ended["revision"]}),
-        ("/api/games/1/rounds", FIRST),
-    ]:
-        reply = client.post(path, json=body)
+    for reply in (send(client, "next-round"), client.post("/api/games/1/rounds", json=FIRST)):
         assert (reply.status_code, reply.json["error"]) == (422, full)
     assert screen(client)["over"] and len(lines(client)) == 2

@@ -1,23 +1,12 @@
 """The round that the server holds, as its screens use it."""
 
-import json
 import re
 import threading
+from urllib.parse import unquote
 
 import pytest
 
-from rummyscan.webui.views import scans
-from tests.webui.household import House
-
-
-@pytest.fixture
-def house(tmp_path):
-    return House(tmp_path / "data")
-
-
-@pytest.fixture
-def laptop(house):
-    return house.laptop
+from rummyscan.webui import photos
 
 
 def turn(client, **fields):
@@ -91,20 +80,20 @@ def test_a_restart_brings_back_the_table_the_verdict_and_the_racks(house, laptop
     before = laptop.play("r1 r2 r4"), ann.screen
     house.restart()
     for was, device in zip(before, (laptop, ann), strict=True):
-        assert {**device.screen, "version": ""} == {**was, "version": ""}
+        assert device.screen == was
 
 
 def test_done_waits_for_a_photo_that_is_being_read(house, laptop, photo_of, monkeypatch):
     house.start(rules="kids")
     phone, reading, pressed = house.phone("Ann"), threading.Event(), threading.Event()
-    scan_photo = scans.scan_photo
+    scan_photo = photos.scan_photo
 
     def slowly(*given, **options):
         reading.set()
         assert pressed.wait(10)
         return scan_photo(*given, **options)
 
-    monkeypatch.setattr(scans, "scan_photo", slowly)
+    monkeypatch.setattr(photos, "scan_photo", slowly)
     upload = threading.Thread(target=phone.photograph, args=[photo_of("r1-3")])
     upload.start()
     assert reading.wait(10)
@@ -117,10 +106,11 @@ def test_a_rack_is_sent_to_no_other_device_even_in_its_seat(house, laptop):
     house.start()
     ann, bo = house.phone("Ann"), house.phone("Bo")
     ann.show_rack("k13 k13 y7")
-    bo.ask("seat", seat=0), laptop.ask("seat", seat=0)
     for other in (bo, laptop):
-        assert "k13" not in json.dumps([other.screen, other.client.get("/api/shared").json])
-        assert {other.post(path).status_code for path in ("advice", "hints")} == {422}
+        other.do("sit", name="Ann", anyway=True)
+        for address in ("/play", "/check", "/scores", "/review"):
+            assert "k13" not in other.go(address).send("hint").text
+        assert "k13" not in other.client.get("/api/shared").text
         assert other.send("tile", held=3, gave="k13").status_code == 409
     assert ann.rack == "k13 k13 y7"
 
@@ -128,17 +118,17 @@ def test_a_rack_is_sent_to_no_other_device_even_in_its_seat(house, laptop):
 def test_the_review_gives_each_device_only_the_turns_whose_rack_it_gave(house, laptop):
     house.start(["Ann", "Bo"], "kids", dealt=3)
     ann, bo = house.phone("Ann"), house.phone("Bo")
-    bo.ask("seat", seat=0)
+    bo.do("sit", name="Ann", anyway=True)
     for device, rack in [(ann, "r1-3"), (bo, "b1-4"), (ann, "y1-5")]:
         device.show_rack(rack)
         laptop.do("drew"), laptop.do("drew")
     deal = laptop.screen["round_id"]
     laptop.do("end")
     laptop.do("count-rack", seat=0, rack={"tiles": "g1-6"})
-    laptop.ask("put-away")
+    laptop.do("put-away")
     house.restart()
     for device, inks in [(ann, {"r", "y"}), (bo, {"b"}), (laptop, set())]:
-        review = device.client.get(f"/page/review?deal={deal}").text
+        review = unquote(device.go(f"/review?deal={deal}").page.select_one("[download]")["href"])
         assert set(re.findall(r"\b([rbgy])1\b", review)) == inks
 
 
@@ -148,7 +138,7 @@ def test_an_undo_gives_a_seats_new_keeper_no_tile_that_the_last_one_named(house,
     ann.show_rack("k13 r1 r5")
     laptop.do("drew")
     ann.name_tile(drew="y7"), ann.name_tile(gave="k13")
-    bo.ask("seat", seat=0), bo.show_rack("b1 b2 y7")
+    bo.do("sit", name="Ann", anyway=True), bo.show_rack("b1 b2 y7")
     laptop.do("undo")
     assert bo.rack == "b1 b2 y7"
 
@@ -164,36 +154,29 @@ def test_a_hint_in_mid_turn_keeps_no_rack_and_blames_nobody(house, laptop):
     house.start(["Ann", "Bo"], "kids")
     laptop.play("r4-6"), laptop.do("drew")
     laptop.show_table("r4-7")
-    assert laptop.ask("hints", rack="r8 b1")["ladder"][1]["text"] == "Look at your red 8."
-    assert not laptop.screen["can_hint"] and laptop.screen["seen_table"] == "r4 r5 r6 r7"
+    laptop.press("Hint").do("type", board="hint", text="r8 b1")
+    assert laptop.press("Tell me more").text(".hint") == "Look at your red 8."
+    assert not house.app.extensions["host"].state.rack_access
+    assert laptop.screen["seen_table"] == "r4 r5 r6 r7"
     assert laptop.play("r4-8")["notice"]["kind"] == "legal"
 
 
 @pytest.mark.parametrize("name", ["bold-racks/05.jpg", "black-racks/07.jpg", "black-racks/19.jpg"])
 def test_a_rack_given_as_the_table_is_queried_and_not_shared(house, laptop, shared, name):
     house.start()
-    answer = house.phone("Ann").photograph(shared / "photos" / "test" / name)
-    assert "nobody else" in answer["query"] and not laptop.screen["seen"]
+    ann = house.phone("Ann")
+    ann.photograph(shared / "photos" / "test" / name)
+    assert "nobody else" in ann.text("dialog") and not laptop.screen["seen"]
+    assert ann.press("It is my rack").rack and not laptop.tiles("#table")
 
 
 def test_a_photo_that_cannot_follow_from_the_table_is_queried(house, laptop, photo_of):
     house.start()
     laptop.play("r8-13")
-    assert "not the table of this round" in laptop.photograph(photo_of("k1-3 | b5-7"))["query"]
-    assert laptop.photograph(photo_of("r8-13 | k11-13"))["query"] is None
-    assert "k11" in laptop.screen["seen_table"]
-
-
-def test_in_gin_the_offer_is_forgotten_once_a_tile_is_drawn(house):
-    house.start(["Ann", "Bo"], "gin")
-    ann, bo = house.phone("Ann"), house.phone("Bo")
-    ann.show_rack("b11 r1 r3 r5 r7 r9 k1 k3 k5 k7 k9")
-    ann.name_tile(gave="b11"), ann.do("drew")
-    bo.show_rack("y1-3 b1-3 y6 k13 r12 b8")
-    assert bo.screen["discard"] == "b11" and bo.screen["mine"]["must_draw"]
-    assert bo.ask("advice", discard="b11")["take_discard"] is False
-    bo.name_tile(drew="y10")
-    assert bo.ask("advice", discard="b11")["discard"] in bo.rack.split()
+    laptop.photograph(photo_of("k1-3 | b5-7"))
+    assert "not the table of this round" in laptop.text("dialog")
+    assert "k11" in laptop.press("Cancel").photograph(photo_of("r8-13 | k11-13"))["seen_table"]
+    assert not laptop.text("dialog")
 
 
 def test_a_player_cannot_lay_out_of_turn_or_lay_nonsense(house):
@@ -238,8 +221,7 @@ def test_a_game_that_cannot_be_dealt_is_refused(laptop):
 def test_the_verdict_is_worded_for_each_device(house, laptop):
     house.start()
     laptop.play("r10-12")
-    french = laptop.client.get("/page/round", headers={"Accept-Language": "fr"}).json
-    assert french["notice"]["headline"].startswith("Bien joué, Ann")
+    assert "Bien joué, Ann" in laptop.exchange(headers={"Accept-Language": "fr"}).json["html"]
 
 
 def test_in_gin_a_discard_is_on_offer_for_one_turn_and_the_tally_waits(house, laptop):
@@ -277,7 +259,7 @@ def test_doubts_about_one_table_are_not_held_against_another(house, laptop):
 def test_a_mistake_that_still_lies_there_can_be_put_back_or_is_asked_about(house, laptop):
     house.start()
     assert laptop.play("k1-3")["notice"]["penalty"] == 3
-    assert "back to the rack" in laptop.ask("fix", back=True)["plan"]["stages"][0]["text"]
+    assert "back to the rack" in laptop.press("Put it back").text("dialog")
     notice = laptop.play("k1-3 | r10-12")["notice"]
     assert (notice["kind"], notice["turn"], len(notice["new"])) == ("whose", 1, 6)
 
@@ -285,13 +267,14 @@ def test_a_mistake_that_still_lies_there_can_be_put_back_or_is_asked_about(house
 def test_the_list_of_turns_is_previewed_and_repaired(house, laptop):
     house.start(rules="kids")
     laptop.do("drew"), laptop.play("r1-3 | b1-3"), laptop.show_table("r1-4 | b1-3")
-    turns = laptop.client.get("/page/turns").json["turns"]
-    assert [(t["text"], len(t["tiles"]), t["may_drop"]) for t in turns] == [
-        ("Cy is laying 1 tile.", 1, False),
-        ("Bo laid 6 tiles.", 6, False),
-        ("Ann drew a tile.", 0, True),
-    ]
-    ways = laptop.ask("preview", do="give", turn=1, seat=0, tiles="r1-3")["ways"]
+    turns = laptop.press("Menu").press("Correct").text(".turn-list")
+    assert turns == "Cy is laying 1 tile. Bo laid 6 tiles. Ann drew a tile."
+    laptop.press("Bo laid 6 tiles.").press("🦊Ann", tiles="r1 r2 r3")
     assert laptop.screen["counts"] == ["10", "3", "9"]
-    assert "Ann's tiles: 10 → 6." in ways[1]["changes"]
-    assert laptop.ask("command", **ways[1]["command"])["counts"] == ["6", "6", "9"]
+    way = " ".join(laptop.page.select(".way")[1].text.split())
+    assert "Ann's tiles: 10 → 6." in way
+    assert laptop.press(way).screen["counts"] == ["6", "6", "9"]
+    laptop.press("Menu").press("Correct").press(
+        "Save the counts", **{"count-1": "", "count-2": "4"}
+    )
+    assert "Bo's tiles: 6 → ?." in laptop.text(".way") and "9 → 4" in laptop.text(".way")

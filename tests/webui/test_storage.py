@@ -76,7 +76,8 @@ def test_a_damaged_event_is_named_and_advice_goes_on(tmp_path, event):
         database.execute("UPDATE events SET event = ?", [event])
     house.restart()
     assert "is damaged" in house.laptop.screen["warning"]
-    assert house.laptop.ask("quick/play", table="", rack="r1-3")["placed"] == ["r1", "r2", "r3"]
+    house.laptop.go("/play").show_rack("r1-3")
+    assert house.laptop.text("#headline") == "You go out!"
 
 
 def test_format_2_opens_whole(tmp_path):
@@ -110,7 +111,8 @@ def test_format_2_goes_on_with_its_questions_its_unsure_racks_and_its_mode(tmp_p
     laptop = House(tmp_path).laptop
     laptop.client.set_cookie("rummyscan-seat", "bos-phone")
     screen = laptop.screen
-    assert (screen["mode"], screen["mine"]["unsure"][0]["others"]) == ("taps", ["b2"])
+    (access,) = laptop.client.application.extensions["host"].state.rack_access.values()
+    assert (screen["mode"], access.unsure[0].others) == ("taps", ("b2",))
     assert laptop.do("give", turn=screen["notice"]["turn"], seat=1)["tiles"] == [15, 7, 17]
 
 
@@ -125,5 +127,5 @@ def test_format_3_opens_whole_with_the_referees_notes_and_a_repaired_round(tmp_p
     assert (screen["mode"], screen["counts"]) == ("taps", ["4", "6", "8"])
     assert (screen["notice"]["kind"], screen["notice"]["new"]) == (
         "whose",
-        [[2, 0], [2, 1], [2, 2]],
+        [(2, 0), (2, 1), (2, 2)],
     )

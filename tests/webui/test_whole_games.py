@@ -9,6 +9,7 @@ import json
 import random
 import re
 from collections import Counter
+from urllib.parse import unquote
 
 import pytest
 
@@ -25,7 +26,8 @@ PLAYERS, HOURS = ["Ann", "Bo", "Cy"], [6, 10, 2]
 SEATS = range(len(PLAYERS))
 HOUSE_RULES = {"timer": 0, "opening_points": 10, "dealt": 7}
 ROUNDS, MOST_TURNS = 2, 45
-TILE = re.compile(r"\b[rbkgy]\d+\b")
+PAGES = "/check", "/check", "/play", "/review", "/scores"
+TILE = re.compile(r"\b[rbkgy]\d\d?\b(?!=)")  # y1= is a line's end in SVG
 
 
 class Family:
@@ -53,13 +55,12 @@ class Family:
 
     def do(self, command, device=None, **fields):
         device = device or self.laptop
-        fields |= {"do": command, **{key: self.screen[key] for key in ("revision", "round_id")}}
+        fields |= {key: self.screen[key] for key in ("revision", "round_id")}
         for each in self.house.devices if "table" in fields else [device]:
             self.may_know[each] |= set(TILE.findall(json.dumps(fields)))
-        reply = device.client.post("/page/command", json=fields)
-        assert reply.status_code == 200, (fields, reply.json)
-        if reply.json["revision"] != fields["revision"]:
-            self.sent.append(fields)
+        device.address = "/join"  # the quickest to draw
+        if device.do(command, **fields)["revision"] != fields["revision"]:
+            self.sent.append((command, fields))
         return self.check_screens()
 
     def check_screens(self):
@@ -67,10 +68,12 @@ class Family:
         assert screen["out"] is None or not self.real.racks[screen["out"]]
         device = self.dice.choice(self.house.devices)
         if not screen["over"]:
-            # A fault may name a tile that its row needs, whoever holds it.
-            sent = json.dumps(device.screen | {"notice": None, "version": None})
-            other = self.dice.choice(["/page/turns", "/page/review", "/api/round"])
-            assert set(TILE.findall(sent + device.client.get(other).text)) <= self.may_know[device]
+            page = device.go(self.dice.choice(PAGES)).page
+            # These name tiles that a row or a rack needs, whoever holds them.
+            for needed in page.select(".ghost, .fault + .row, #wanted, head"):
+                needed.extract()
+            assert set(TILE.findall(unquote(str(page)))) <= self.may_know[device]
+            device.address = "/join"
         return screen
 
     def check_counts(self):
@@ -87,8 +90,8 @@ class Family:
         assert self.laptop.client.get("/api/round").json == before
 
     def send_again(self):
-        for fields in self.sent[-3:]:
-            assert self.laptop.client.post("/page/command", json=fields).status_code == 409
+        for command, fields in self.sent[-3:]:
+            assert self.laptop.send(command, **fields).status_code == 409
 
     def count_again(self):
         """The repair for when nobody remembers what happened."""
@@ -255,10 +258,10 @@ class Tapping(Family):
 
     def take_a_seat(self):
         thief, (own, other) = self.phones[1], (1, 2)
-        thief.ask("seat", seat=other)
+        thief.do("sit", name=PLAYERS[other], anyway=True)
         assert thief.screen["mine"]["rack"] is None
         self.do("rack", thief, rack=written(self.real.racks[own]))
-        thief.ask("seat", seat=own)
+        thief.do("sit", name=PLAYERS[own], anyway=True)
         self.show_rack(other)
 
     def lose_track(self):
@@ -290,7 +293,7 @@ class Filming(Family):
         self.ways = [self.seen_turn] * 6 + [self.unseen_arm, self.wrong_arm, self.missed_draw]
         self.recent = []
         for seat, hour in enumerate(HOURS):
-            self.laptop.ask("hands-free/side", seat=seat, hour=hour)
+            self.laptop.do("side", seat=seat, hour=hour)
         self.do("rack", self.phones[1], rack=written(self.real.racks[1]))
         self.wait(2)
         self.do("their-turn", seat=self.real.current)
@@ -320,7 +323,7 @@ class Filming(Family):
             self.recent = [PoolTouched(self.now + 1, arms, ONE_GONE)]
         self.wait(10)
         if self.screen["camera"] and self.screen["camera"]["asks_who"]:
-            self.laptop.ask("hands-free/played", seat=seat)
+            self.laptop.do("played", seat=seat)
         self.answer_whether_out()
 
     def repaired(self):

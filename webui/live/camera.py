@@ -5,10 +5,11 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
+from flask import current_app
 
 from rummyscan.solver.game.tiles import Table
 from rummyscan.solver.play.commands import ShowTable
@@ -17,18 +18,36 @@ from rummyscan.solver.referee.doubts import Doubt, UnsureTile
 from rummyscan.solver.referee.following.observations import CameraReport, Observation, TableChanged
 from rummyscan.solver.referee.turn_faults import table_faults
 from rummyscan.solver.text.errors import InputError
-from rummyscan.solver.text.words import say
+from rummyscan.solver.text.words import Text, say
 from rummyscan.vision.arrays import Picture
+from rummyscan.vision.input.photos import Photo
 from rummyscan.vision.live.overlay import outlines_to_draw
 from rummyscan.vision.live.watcher import Watcher
-from rummyscan.vision.result import Tip
+from rummyscan.vision.result import Scan, SeenRow, Tip
+from rummyscan.vision.scanner import scan_photo
 from rummyscan.webui import clock
 from rummyscan.webui.host import GameHost
 from rummyscan.webui.live import edits
 from rummyscan.webui.live.hands_free import HandsFree
+from rummyscan.webui.live.rack_search import RackSearch
 
 GONE_AFTER = 10  # seconds without a frame; a camera pauses for less while it reads a rack
 LONGEST_SETTLING = 10  # seconds
+
+
+class CameraView(NamedTuple):
+    """What screens show of the camera."""
+
+    is_live: bool
+    advice: Text | None
+    is_quiet: bool  # remarks wait until the turn ends
+    places: dict[str, Any] | None
+    is_marked: bool  # the players drew the play area
+    hours: list[float | None]  # each seat's side, on a clock face laid over the picture
+    calling: int | None  # the seat that is asked to hold a hand in
+    calls_the_roll: bool  # every seat is asked in turn, and not only the one that is to play
+    asks_who: bool
+    remark: Text | None  # one that names no player
 
 
 class LiveCamera:
@@ -48,6 +67,8 @@ class LiveCamera:
         self._is_shared = False  # the table read is fit for everybody to see
         self._advice: tuple[Tip, ...] = ()
         self._announced: object = None
+        self.rack_search: RackSearch | None = None
+        self._table_picture: Picture | None = None  # the last frame of the table at rest
 
     @property
     def player(self) -> int | None:
@@ -63,12 +84,19 @@ class LiveCamera:
                     )
                 self._names.append(name)
                 self.watcher.start_afresh()
+                self._table_picture = None
             if (now := clock.now()) < self._at:  # the laptop's clock was put back
                 self.watcher = Watcher(self._host.state.round.rules)
             self._at = now
             self.watcher.use(self._host.state.round.rules, self._host.home.profile)
             self._mark_play_area()
+            # While a rack is held up, the referee goes on seeing the table as it was.
+            table = self._table_picture
+            if table is not None and self._shows_the_rack(picture, table):
+                picture = table
             report = self.watcher.see(picture, now, angle)
+            if self.watcher.state == "steady" and not (report and report.hands):
+                self._table_picture = picture
             self._places = outlines_to_draw(top) if (top := self.watcher.tabletop) else None
             if not self.state:
                 threading.Thread(target=self._notice_silence, daemon=True).start()
@@ -79,6 +107,32 @@ class LiveCamera:
                 if report:
                     self._pass_on(report)
                 self._announce()
+
+    def look_for_a_rack(self, key: str) -> None:
+        """Search every camera's frames for the rack of the player on turn, for this hint."""
+        game, profile = self._host.state, self._host.home.profile
+        state, counts = game.round.state, None
+        if game.follows_turns and state.is_sure_of(state.current):
+            held = state.seats[state.current].tiles
+            counts = range(held - len(game.new_tiles), held + 2)
+
+        def read(picture: Picture) -> Scan:
+            return scan_photo(Photo.of(picture), state.rules, profile, second_opinion=False)
+
+        self.rack_search = RackSearch(key, read, counts, game.seen_table.tiles)
+
+    def see_rack(self, key: str, picture: Picture) -> None:
+        """Take a frame from a camera that is on only for that hint."""
+        if self.rack_search and self.rack_search.key == key:
+            self._shows_the_rack(picture, None)
+
+    def _shows_the_rack(self, picture: Picture, before: Picture | None) -> bool:
+        if not (search := self.rack_search):
+            return False
+        known, shows_it = search.rack, search.see(picture, before)
+        if search.rack != known:
+            self._host.announce()
+        return shows_it
 
     def _mark_play_area(self) -> None:
         corners, marked = self.hands_free.seating.play_area, self.watcher.marked
@@ -148,38 +202,38 @@ class LiveCamera:
         with self.lock:
             return self.watcher.public_picture(with_tiles=self._is_shared) if self.state else None
 
-    def public_rows(self) -> dict[str, Any]:
-        """Where the table's tiles lie in the picture, for drawing on it."""
+    def public_rows(self) -> tuple[tuple[int, int] | None, list[SeenRow]]:
+        """The picture's size, and where the table's tiles lie in it."""
         with self.lock:
             top = self.watcher.tabletop if self.state and self._is_shared else None
-            rows = self.watcher.public_rows if top else []
-        sets = [[{"tile": str(s.tile), "corners": s.corners} for s in row] for row in rows]
-        return {"size": top and top.background.shape[::-1], "sets": sets}
+            height, width = top.background.shape if top else (0, 0)
+            return ((width, height), self.watcher.public_rows) if top else (None, [])
 
-    @property
-    def _places_shown(self) -> dict[str, Any] | None:
-        """The outlines to draw. An area that was just marked shows before the next frame."""
-        marked = self.hands_free.seating.play_area
-        return self._places | {"area": marked} if self._places and marked else self._places
-
-    def for_screens(self) -> dict[str, Any] | None:
+    def for_screens(self) -> CameraView | None:
         """What screens show of the camera; None until one is used. Call it with the host's lock."""
         if not self._frames:
             return None
-        following, live = self.hands_free, self.state is not None
-        remark, names = following.nobodys_remark, self._host.state.round.players
-        return {
-            "live": live,
-            "advice": [tip.message for tip in self._advice[:1]] if live else [],
-            "hands_free": following.is_on,
-            "quiet": following.is_quiet,
-            "places": self._places_shown if live else None,
-            "marked": following.seating.play_area is not None,
-            "hours": following.hours,
-            "calling": following.calling if live else None,
-            "asks_who": following.asks_who,
-            "remark": remark and str(remark.text(names)),
-        }
+        following, is_live = self.hands_free, self.state is not None
+        remark, marked = following.nobodys_remark, following.seating.play_area
+        # An area that was just marked shows before the next frame.
+        places = self._places | {"area": marked} if self._places and marked else self._places
+        return CameraView(
+            is_live=is_live,
+            advice=self._advice[0].text if is_live and self._advice else None,
+            is_quiet=following.is_quiet,
+            places=places if is_live else None,
+            is_marked=marked is not None,
+            hours=following.hours if following.is_on else [],
+            calling=following.calling if is_live else None,
+            calls_the_roll=following.seating.asked_for,
+            asks_who=following.asks_who,
+            remark=remark.text(self._host.state.round.players) if remark and is_live else None,
+        )
+
+
+def live_camera() -> LiveCamera:
+    camera: LiveCamera = current_app.extensions["camera"]
+    return camera
 
 
 def _unclear(seen: Observation) -> Observation:

@@ -46,10 +46,15 @@ class HandsFree:
 
     @property
     def calling(self) -> int | None:
-        """Who is asked to hold a hand in. Once play begins, seats are learnt from the plays."""
+        """Who is asked to hold a hand in: each player, as their first turn begins."""
         game, hours = self._host.state, self.hours
-        wanted = self.seating.asked_for or not (game.round.state.turns or game.seen_table)
-        return hours.index(None) if self.is_on and wanted and None in hours else None
+        state = game.round.state
+        if not self.is_on or None not in hours or state.over:
+            return None
+        if self.seating.asked_for:
+            return hours.index(None)
+        is_beginning = len(state.turns) < len(hours) and not game.new_tiles
+        return state.current if is_beginning and hours[state.current] is None else None
 
     @property
     def _current(self) -> Referee | None:

@@ -5,19 +5,17 @@ from collections.abc import Sequence
 
 from rummyscan.solver.referee.following.observations import HOURS
 from rummyscan.solver.referee.following.seats import is_free
+from rummyscan.webui.clock import is_tonight
 from rummyscan.webui.household import Household
-
-_AN_EVENING = 6 * 3600  # seconds; by the next one, the camera stands somewhere else
 
 Corners = Sequence[tuple[float, float]]  # in shares of the picture's width and height
 
 
-def _is_tonights(at: float) -> bool:
-    return time.time() - at < _AN_EVENING
-
-
 class Seating:
-    """The players' sides. They are kept by name, so they outlast a rematch and a restart."""
+    """The players' sides. They are kept by name, so they outlast a rematch and a restart.
+
+    By the next evening they are forgotten, since the camera then stands somewhere else.
+    """
 
     def __init__(self, home: Household) -> None:
         self._home = home
@@ -25,13 +23,13 @@ class Seating:
 
     def hours(self, players: Sequence[str]) -> list[float | None]:
         kept = self._home.settings.get("sides")
-        hours = kept["hours"] if kept and _is_tonights(kept["at"]) else {}
+        hours = kept["hours"] if kept and is_tonight(kept["at"]) else {}
         return [hours.get(name) for name in players]
 
     @property
     def play_area(self) -> Corners | None:
         kept = self._home.settings.get("play_area")
-        return kept["corners"] if kept and _is_tonights(kept["at"]) else None
+        return kept["corners"] if kept and is_tonight(kept["at"]) else None
 
     def mark_play_area(self, corners: Corners | None) -> None:
         marked = None if corners is None else list(corners)

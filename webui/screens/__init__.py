@@ -1,1 +1,1 @@
-"""What each device is sent of the game state, in its own language."""
+"""The screens: typed views of the game state for one tab, which the templates draw."""

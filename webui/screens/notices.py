@@ -2,22 +2,73 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 from rummyscan.solver.game import explain
 from rummyscan.solver.game.notation import parse_table
-from rummyscan.solver.game.rules import Rules
-from rummyscan.solver.game.tiles import in_order
+from rummyscan.solver.game.tiles import Row, Table, in_order
 from rummyscan.solver.play.new_tiles import new_spots, spots_of
 from rummyscan.solver.play.state import GameState, OpenVerdict
-from rummyscan.solver.play.telling import told
+from rummyscan.solver.play.telling import praise, told
 from rummyscan.solver.play.whose_tiles import mistake_still_lies
+from rummyscan.solver.referee.doubts import UnsureTile
 from rummyscan.solver.referee.faults import Fault
 from rummyscan.solver.referee.following.remarks import one_fault
 from rummyscan.solver.referee.round_state import Turn
 from rummyscan.solver.referee.verdicts import Attempt, notes_on
 from rummyscan.solver.text.errors import InputError
-from rummyscan.solver.text.words import Text, say, worded
+from rummyscan.solver.text.words import Text, say, together
+from rummyscan.webui.screens import marks
+
+_MOST_FAULTS = 2
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A verdict on a table, or a question about it.
+
+    Its `kind` is legal, illegal, drew or late, or else that of the open verdict.
+    """
+
+    id: str  # tells it from the same thing said before, so that it is spoken again
+    kind: str
+    headline: Text
+    table: Table
+    faults: Sequence[Fault] = ()
+    lines: Sequence[Text | str] = ()
+    seat: int | None = None
+    turn: int = 0  # the number of the turn that it is about
+    closed: bool = False  # it ended that turn
+    penalty: int = 0
+    new: Sequence[tuple[int, int]] = ()  # where the tiles from the rack lie
+    asking: UnsureTile | None = None
+
+    @property
+    def asks_who(self) -> bool:
+        return self.kind in ("whose", "penalty")
+
+    @property
+    def new_tiles(self) -> Row:
+        return tuple(self.table[row][index] for row, index in sorted(self.new))
+
+    @property
+    def words(self) -> Text:
+        return together(self.headline, *(fault.text for fault in self.faults), *self.lines)
+
+    def marks_on(self, shown: Table) -> marks.Marks:
+        if shown != self.table:
+            return marks.Marks()
+        if self.kind in ("legal", "whose"):
+            return marks.Marks(dict.fromkeys(self.new, "from-rack"))
+        return marks.of_faults(self.faults)
+
+
+def first_faults(faults: Sequence[Fault]) -> list[Fault]:
+    """The few faults that a screen shows: one for each row, since it says what mends that row."""
+    by_row: dict[object, Fault] = {}
+    for fault in faults:
+        by_row.setdefault(fault.tiles[0].row if fault.tiles else None, fault)
+    return list(by_row.values())[:_MOST_FAULTS]
 
 
 def last_attempt(game: GameState) -> Attempt | None:
@@ -28,12 +79,7 @@ def last_attempt(game: GameState) -> Attempt | None:
     return Attempt(turn.before, turn.table, None, game.round.rules, turn.opening) if turn else None
 
 
-def drawn_faults(faults: Sequence[Fault]) -> list[dict[str, Any]]:
-    """Faults, with the marks that show them to a child who cannot read."""
-    return [fault.to_json() | {"marks": [m.to_json() for m in fault.marks]} for fault in faults]
-
-
-def notice(game: GameState) -> dict[str, Any] | None:
+def notice(game: GameState) -> Notice | None:
     """The open verdict, or else what was made of the turn that has just closed."""
     attempt, verdict, state = last_attempt(game), game.pending.verdict, game.round.state
     if not attempt or attempt.after is None:
@@ -41,45 +87,49 @@ def notice(game: GameState) -> dict[str, Any] | None:
     table, new = attempt.after, new_spots(attempt.table, attempt.after)
     if verdict:
         kind, headline, lines = _of_verdict(game, verdict, attempt)
-        seat, penalty, number = verdict.seat, 0, verdict.number
+        seat, penalty, moment = verdict.seat, 0, float(verdict.number)
         if kind == "whose" and not verdict.of_last_turn:
             new = spots_of(Counter(game.unclaimed_tiles), table, attempt.table)
     else:
-        turn = state.turns[-1]
-        kind, headline, lines = _of_turn(turn, game.round.players[turn.seat], state.rules)
-        seat, penalty, number = turn.seat, turn.penalty, 0
+        assert state.earlier
+        turn, moment = state.turns[-1], state.log[len(state.earlier.log)].at
+        kind, headline, lines = _of_turn(game, turn)
+        seat, penalty = turn.seat, turn.penalty
     try:
         faults = attempt.faults() if kind in ("illegal", "remark") else []
     except InputError:  # the rules have changed under it
         faults = []
-    is_the_cameras = kind == "remark" or (game.referee_notes and not verdict)
-    if faults and is_the_cameras:
+    if faults and (kind == "remark" or (game.referee_notes and not verdict)):  # it is the camera's
         faults = [one_fault(attempt.table, table, faults, attempt.rules)]
-    notes = list(notes_on(attempt)) if kind in ("legal", "illegal") else []
-    return {
-        "id": f"{game.revision}-{number}",
-        "kind": kind,
-        "seat": seat,
-        "turn": len(state.turns) - (not verdict or verdict.of_last_turn),
-        "headline": str(headline),
-        "faults": drawn_faults(faults),
-        "lines": worded([*lines, *notes, *([explain.penalty(penalty)] if penalty else [])]),
-        "penalty": penalty,
-        "closed": not verdict,
-        "table": str(table),
-        "new": new,
-    }
+    notes = list(notes_on(attempt))[:1] if kind == "legal" else []
+    return Notice(
+        id=f"{game.round_id} {len(state.turns)} {kind} {seat} {moment}",
+        kind=kind,
+        headline=headline,
+        table=table,
+        faults=first_faults(faults),
+        lines=[*lines, *notes, *([explain.penalty(penalty)] if penalty else [])],
+        seat=seat,
+        turn=len(state.turns) - (not verdict or verdict.of_last_turn),
+        closed=not verdict,
+        penalty=penalty,
+        new=new,
+        asking=verdict.asking[0] if verdict and verdict.asking else None,
+    )
 
 
-def _of_turn(turn: Turn, name: str, rules: Rules) -> tuple[str, Text, list[Text]]:
-    if rules.is_gin and turn.laid and not turn.before:
+def _of_turn(game: GameState, turn: Turn) -> tuple[str, Text, list[Text]]:
+    state, name = game.round.state, game.round.players[turn.seat]
+    if state.rules.is_gin and turn.laid and not turn.before:
         lines = [say("The others now lay what they can.")]
         return "legal", say("{name} went down.", name=name), lines
     if turn.laid:
-        return "legal", say("Well played, {name}!", name=name), []
+        has_one = state.is_sure_of(turn.seat) and state.seats[turn.seat].tiles == 1
+        lines = [say("One tile left!")] if has_one and not state.rules.is_gin else []
+        return "legal", praise(state, name), lines
     if turn.kind == "mistake":
         return "illegal", say("Not quite, {name}.", name=name), [say("The table goes back.")]
-    return "late" if turn.kind == "late" else "drew", told(turn, name, rules), []
+    return "late" if turn.kind == "late" else "drew", told(turn, name, state.rules), []
 
 
 def _of_verdict(

@@ -49,7 +49,7 @@ def id_for_key(database: sqlite3.Connection, key: str) -> int | None:
     return None if row is None else int(row["id"])
 
 
-def rounds_with_plays(database: sqlite3.Connection, game_id: int) -> set[int]:
+def rounds_with_plays(database: sqlite3.Connection, game_id: int | None) -> set[int]:
     """The ids of that game's rounds in which there is something to review."""
     query = """SELECT id FROM deals WHERE game = ? AND EXISTS (
         SELECT 1 FROM events WHERE deal = deals.id AND event LIKE '%"event":"played"%')"""

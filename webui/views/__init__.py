@@ -1,1 +1,1 @@
-"""The routes, one module for each part of the page."""
+"""The routes: the pages, and those that programs call."""

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 import msgspec
-from flask import Blueprint, current_app
+from flask import Blueprint, current_app, request
 from flask.sansio.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from msgspec import Meta, Struct
@@ -16,13 +16,13 @@ from rummyscan.solver.play import commands
 from rummyscan.solver.play.apply import apply
 from rummyscan.solver.play.state import GameState
 from rummyscan.solver.referee.doubts import UnsureTile, doubts_in
-from rummyscan.webui import clock, switching
+from rummyscan.webui import clock, photos, switching
 from rummyscan.webui.host import game_host
 from rummyscan.webui.household import household
 from rummyscan.webui.live.named import NamedCameras, at_size, released_state
 from rummyscan.webui.phones import MOST_JOINED, phones
 from rummyscan.webui.requests import read, wrong
-from rummyscan.webui.views.scans import for_page, rules_in_force, stored_game, uploaded_photo
+from rummyscan.webui.views.scans import answer_for, rules_in_force
 
 routes = Blueprint("legacy", __name__)
 
@@ -39,14 +39,14 @@ def _cameras() -> NamedCameras:
 
 @routes.post("/api/frames/<camera>")
 def named_frame(camera: str) -> ResponseReturnValue:
-    with uploaded_photo() as photo, _cameras().lock:
+    with photos.opened(request.get_data()) as photo, _cameras().lock:
         watcher = _cameras().see(camera[:64], photo, rules_in_force(), household().profile)
         state = released_state(watcher)
         scan = watcher.scan if state == "steady" else None
         return {
             "state": state,
             "version": watcher.version,
-            "scan": scan and for_page(at_size(scan, photo.size)),
+            "scan": scan and answer_for(at_size(scan, photo.size)),
             "advice": [tip.to_json() for tip in watcher.advice],
         }
 
@@ -58,7 +58,7 @@ def seats() -> ResponseReturnValue:
 
 @routes.post("/api/games/<id:game>/tally")
 def tally(game: int) -> ResponseReturnValue:
-    stored = stored_game(game)
+    stored = household().stored_game(game)
     return read(Entry).scored(stored.players, stored.rules)[1].to_json()
 
 

@@ -1,37 +1,19 @@
-"""Read photos. Pictures stay in memory, and only for their request."""
+"""Read photos, for programs."""
 
-import base64
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.resources import files
 from typing import Any
 
-import msgspec
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
-from PIL import Image
 
+from rummyscan.calibration import learning, profile_file
 from rummyscan.solver.game.rules import Rules, preset
-from rummyscan.solver.play.game import Game
-from rummyscan.solver.referee.doubts import UnsureTile
-from rummyscan.solver.text.words import say
-from rummyscan.vision.drawing import as_jpeg
-from rummyscan.vision.input.photos import Photo, open_photo
+from rummyscan.vision.input.photos import Photo
 from rummyscan.vision.result import Scan
-from rummyscan.vision.scanner import scan_photo
+from rummyscan.webui import photos
 from rummyscan.webui.household import household
-from rummyscan.webui.storage import games
 
 routes = Blueprint("scans", __name__)
-
-# A large photo takes hundreds of megabytes to decode, so few are open at once.
-_AT_ONCE = threading.Semaphore(2)
-
-
-def stored_game(game_id: int) -> Game:
-    with household().store.transaction() as database:
-        return games.load(database, game_id)
 
 
 def rules_in_force() -> Rules:
@@ -40,26 +22,15 @@ def rules_in_force() -> Rules:
     if sample := request.args.get("sample"):
         return preset(sample)
     if game := request.args.get("game", type=int):
-        return home.for_this_box(stored_game(min(abs(game), 2**62)).rules)
+        return home.for_this_box(home.stored_game(min(abs(game), 2**62)).rules)
     return home.rules
 
 
-@contextmanager
-def uploaded_photo() -> Iterator[Photo]:
-    body = request.get_data()
-    with _AT_ONCE:
-        yield open_photo(body)
+def _with_preview(answer: dict[str, Any], photo: Photo) -> dict[str, Any]:
+    return answer | ({"preview": photos.preview_of(photo)} if "preview" in request.args else {})
 
 
-def with_preview(answer: dict[str, Any], photo: Photo) -> dict[str, Any]:
-    """Add a picture to show, for a browser that could not open the file itself."""
-    if "preview" in request.args:
-        jpeg = base64.b64encode(as_jpeg(Image.fromarray(photo.picture))).decode()
-        answer["preview"] = f"data:image/jpeg;base64,{jpeg}"
-    return answer
-
-
-def for_page(scan: Scan) -> dict[str, Any]:
+def answer_for(scan: Scan) -> dict[str, Any]:
     answer, racked = scan.to_json(), set(scan.as_rack())
     for seen, entry in zip(scan.tiles, answer["tiles"], strict=True):
         entry["in_rack_photo"] = seen in racked
@@ -67,26 +38,25 @@ def for_page(scan: Scan) -> dict[str, Any]:
     return answer | {"looks_like_rack": scan.looks_like_rack}
 
 
-def read_upload() -> tuple[Scan, dict[str, Any]]:
-    """The scan of the request's photo, and the answer that tells its sender about it."""
-    profile = None if "sample" in request.args else household().profiles.for_game(rules_in_force())
-    with uploaded_photo() as photo:
-        every_rack = "every_rack" in request.args
-        result = scan_photo(photo, rules_in_force(), profile, every_rack=every_rack)
-        result.require_tiles(say("that photo"))
-        return result, with_preview(for_page(result), photo)
-
-
-def read_table_upload() -> tuple[Scan, tuple[UnsureTile, ...], dict[str, Any]]:
-    """The same for a photo of the table, with the doubts that could change a verdict on it."""
-    scan, answer = read_upload()
-    unsure = tuple(map(UnsureTile.of, scan.doubts_in(scan.rows_at("table"), "after")))
-    return scan, unsure, answer | {"unsure": msgspec.to_builtins(unsure)}
-
-
 @routes.post("/api/scan")
 def scan() -> ResponseReturnValue:
-    return read_upload()[1]
+    rules = rules_in_force()
+    profile = None if "sample" in request.args else household().profiles.for_game(rules)
+    with photos.opened(request.get_data()) as photo:
+        result = photos.scanned(photo, rules, profile, every_rack="every_rack" in request.args)
+        return _with_preview(answer_for(result), photo)
+
+
+@routes.post("/api/calibrate")
+def calibrate() -> ResponseReturnValue:
+    with photos.opened(request.get_data()) as photo:
+        result = learning.calibrate([photo], household().rules)
+        answer = {
+            "profile": profile_file.to_dict(result.profile.made_for(household().rules)),
+            "size": photo.size,
+            "report": [str(line) for line in result.report],
+        }
+        return _with_preview(answer, photo)
 
 
 @routes.get("/samples/<name>.jpg")

@@ -1,75 +1,30 @@
-"""The front page, the rules, and starting a game."""
+"""The household's settings, for programs: the rules, the box's profile, and phones."""
 
 from dataclasses import asdict
 from typing import Any
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, Response, g
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
-from rummyscan.solver.game.rules import (
-    GAME_NAMES,
-    PRESETS,
-    SETTINGS,
-    VARIATIONS,
-    Rules,
-    preset,
-    with_variations,
-    without_variations,
-)
-from rummyscan.solver.play.game import Game
-from rummyscan.solver.play.state import Mode
-from rummyscan.webui import clock, switching
+from rummyscan.calibration import profile_file
+from rummyscan.solver.game.palette import COLOURS, FACE, MARKS
+from rummyscan.solver.game.rules import Rules, preset, with_variations
+from rummyscan.solver.game.scoring import check_name
+from rummyscan.solver.text.errors import InputError
+from rummyscan.solver.text.words import say
+from rummyscan.webui import guard, switching
 from rummyscan.webui.host import game_host
 from rummyscan.webui.household import household
-from rummyscan.webui.requests import Key, read, wrong
-from rummyscan.webui.screens.round import ANIMALS
-from rummyscan.webui.storage.settings import Settings
+from rummyscan.webui.phones import phones
+from rummyscan.webui.requests import read
 
 routes = Blueprint("settings", __name__)
-_MOST_ANIMALS = 100
 
 
-@routes.app_context_processor
-def game_names() -> dict[str, object]:
-    return {"game_names": GAME_NAMES, "presets": PRESETS}
+class GivenRules(Struct, kw_only=True):
+    """A game by name, and the changes to it."""
 
-
-def box_question() -> str | None:
-    """The page that asks which box this is, in place of one that depends on it. It asks once."""
-    if household().has_chosen:
-        return None
-    return render_template("game.html", settings=SETTINGS, then=request.path, game=None)
-
-
-@routes.get("/")
-def front() -> str:
-    return render_template("front.html", game=game_host().state.game)
-
-
-@routes.get("/game")
-def game() -> str:
-    then = request.args.get("then")
-    then = then if then in ("/play", "/check", "/calibrate", "/start") else "/"
-    return render_template("game.html", settings=SETTINGS, then=then, game=game_host().state.game)
-
-
-@routes.get("/start")
-def start_page() -> str:
-    home, last = household(), game_host().state.game
-    boxes = {name: without_variations(home.rules_of(name)) for name in PRESETS}
-    return render_template(
-        "start.html",
-        boxes=boxes,
-        variations=VARIATIONS,
-        last=last,
-        mode=game_host().state.mode if last else "hands-free",
-        animals=ANIMALS,
-        chosen=home.settings.get("animals", {}),
-    )
-
-
-class _Rules(Struct, kw_only=True):
     rules: str
     settings: dict[str, Any] | None = None
     variations: list[str] | None = None
@@ -78,7 +33,7 @@ class _Rules(Struct, kw_only=True):
         return with_variations(base.changed(self.settings or {}), self.variations or [])
 
 
-class _Choice(_Rules):
+class _Choice(GivenRules):
     keep: bool | None = None  # that game's house rules
 
 
@@ -90,23 +45,56 @@ def choose_rules() -> ResponseReturnValue:
     return asdict(home.rules)
 
 
-class _Start(_Rules):
-    key: Key
-    players: list[str] | None = None
-    target: int | None = None
-    animals: list[str] | None = None
-    mode: Mode = "hands-free"
+class _Chosen(Struct):
+    profile: dict[str, Any] | None = None
 
 
-@routes.post("/api/games")
-def start() -> ResponseReturnValue:
-    asked, home = read(_Start), household()
-    rules = home.for_this_box(asked.applied_to(without_variations(home.rules_of(asked.rules))))
-    players = [name.strip() for name in asked.players or []]
-    if not set(asked.animals or []) <= set(ANIMALS):
-        raise wrong("animals")
-    new = Game.new(asked.key, players, rules, asked.target or 0, clock.now())
-    chosen = dict(zip(players, asked.animals or [], strict=False))
-    animals = dict([*(home.settings.get("animals", {}) | chosen).items()][-_MOST_ANIMALS:])
-    started = switching.start(game_host(), new, asked.mode, Settings(animals=animals))
-    return {"id": started, "url": url_for("scores.game_page", game=started)}, 201
+@routes.put("/api/profile")
+def use_profile() -> ResponseReturnValue:
+    switching.use_stored_profile(game_host(), read(_Chosen).profile, g.language)
+    return {}
+
+
+@routes.get("/profile.toml")
+def download_profile() -> Response:
+    if (profile := household().profiles.saved) is None:
+        raise InputError(say("There is no profile yet; calibrate first."))
+    headers = {"Content-Disposition": "attachment"}
+    return Response(profile_file.as_toml(profile), mimetype="application/toml", headers=headers)
+
+
+@routes.get("/inks.css")
+def ink_styles() -> Response:
+    profile = household().profile
+    colours = COLOURS | {ink: own.colour for ink, own in (profile.inks if profile else {}).items()}
+    lines = [f":root {{ --face: {FACE}; }}"] + [
+        f'.ink-{ink or "J"} {{ --ink: {colour}; --mark: "{MARKS[ink]}\ufe0e"; }}'
+        for ink, colour in colours.items()
+    ]
+    if not profile:
+        # A true yellow is too pale for the tile's face, so it gets a dark edge.
+        lines.append(".tile.ink-y { --ink: #f5a200; --edge: .11em #6b3d00; }")
+    return Response("\n".join(lines), mimetype="text/css")
+
+
+class _Switch(Struct):
+    on: bool
+
+
+@routes.put("/api/phones")
+def use_phones() -> ResponseReturnValue:
+    guard.laptop_only()
+    phones().switch_for_the_evening(read(_Switch).on)
+    guard.keep_the_laptop_in()
+    return {}
+
+
+class _Joining(Struct):
+    name: str
+
+
+@routes.post("/api/seats")
+def take_seat() -> ResponseReturnValue:
+    check_name(name := read(_Joining).name.strip())
+    phones().join(guard.device().token, name)
+    return {}

@@ -1,7 +1,7 @@
 // Keep a camera open, and send its frames to be read. One is on its way at a time, so a slow
 // network or laptop drops frames and never lags.
 import { stayAwake } from "./awake.js";
-import { ask, newKey, pause, Refusal } from "./requests.js";
+import { newKey, pause, post, Refusal } from "./requests.js";
 import { say } from "./words.js";
 
 /** @typedef {{code: string, message: string}} Tip */
@@ -26,12 +26,9 @@ export function release(stream) {
   for (const track of stream.getTracks()) track.stop();
 }
 
-/** @param {unknown} error */
-export const wasRefused = (error) => error instanceof Error && error.name === "NotAllowedError";
-
 /** @param {unknown} error what the browser said instead of opening a camera */
 export function whyNoCamera(error) {
-  return wasRefused(error)
+  return error instanceof Error && error.name === "NotAllowedError"
     ? say("The camera was refused; allow it in the address bar, and try again.")
     : say("The camera cannot be opened; plug it in, and close other programs that use it.");
 }
@@ -40,6 +37,8 @@ export class Filming {
   video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
   /** While this is true the camera stays on, and nothing is sent. */
   held = false;
+  /** @type {Record<string, string>} what to say about each frame */
+  query = {};
   #canvas = document.createElement("canvas"); // only ever one, since Safari limits their memory
   #report;
   #turns;
@@ -143,9 +142,10 @@ export class Filming {
         await this.#revive(which, stopped);
         wait = RETRY / 10;
         if (this.held || stopped.aborted) continue;
-        const query = { camera, ...(this.#turns && { angle: screenAngle() }) };
+        const query = new URLSearchParams({ camera, ...this.query });
+        if (this.#turns) query.set("angle", String(screenAngle()));
         const frame = await this.photo(width);
-        const answer = await ask("POST", "/page/frames", frame, { query, patience: LONGEST_SEND });
+        const answer = await post(`/page/frames?${query}`, frame, LONGEST_SEND);
         ({ width, wait } = answer);
         if (!stopped.aborted) this.#report({ state: "watching", advice: lasting(answer.advice) });
       } catch (error) {

@@ -14,34 +14,20 @@ export class Refusal extends Error {
 }
 
 /**
- * @param {string} method
- * @param {string} path
- * @param {unknown} [body] sent as JSON, unless it is a file
- * @param {object} options
- * @param {Record<string, string | number>} [options.query]
- * @param {number} [options.patience] milliseconds after which to give up
- * @param {AbortController} [options.attempt] with which the caller may give up sooner
+ * A refusal that comes with a screen is an answer like any other.
+ * @param {string} address
+ * @param {Blob} body
+ * @param {number} patience milliseconds after which to give up
+ * @param {AbortSignal} [unwanted] with which the caller may give up sooner
  * @returns {Promise<any>}
  */
-export async function ask(
-  method,
-  path,
-  body,
-  { query = {}, patience, attempt = new AbortController() } = {},
-) {
-  const raw = body === undefined || body instanceof Blob;
-  const search = new URLSearchParams(
-    Object.entries(query).map(([name, value]) => [name, `${value}`]),
-  );
-  const timer = patience && setTimeout(() => attempt.abort(), patience);
+export async function post(address, body, patience, unwanted) {
+  const attempt = new AbortController();
+  const timer = setTimeout(() => attempt.abort(), patience);
+  unwanted?.addEventListener("abort", () => attempt.abort());
   let response, answer;
   try {
-    response = await fetch(`${path}?${search}`, {
-      method,
-      body: raw ? body : JSON.stringify(body),
-      headers: raw ? {} : { "Content-Type": "application/json" },
-      signal: attempt.signal,
-    });
+    response = await fetch(address, { method: "POST", body, signal: attempt.signal });
     answer = await response.json();
   } catch {
     throw new Refusal(
@@ -51,7 +37,7 @@ export async function ask(
   } finally {
     clearTimeout(timer);
   }
-  if (!response.ok) throw new Refusal(answer.error, response.status);
+  if (!response.ok && !answer.html) throw new Refusal(answer.error, response.status);
   return answer;
 }
 

@@ -1,8 +1,5 @@
-// Speak and chime, unless this device is muted.
-import { kept } from "./kept.js";
+// Speak and chime.
 import { voiceFor } from "./voices.js";
-
-export const muted = kept("muted", false);
 
 // Browsers stay silent until a tap has asked for sound, and iOS takes it away again for a call.
 const sound = new AudioContext();
@@ -34,12 +31,9 @@ export const isBlocked = () => blocked;
 /** @param {() => void} listener */
 export const onBlockedChange = (listener) => sound.addEventListener("statechange", listener);
 
-/**
- * @param {string} text
- * @param {{asked?: boolean}} options `asked` speaks even when muted
- */
-export function speak(text, { asked = false } = {}) {
-  if (!text || !window.speechSynthesis || (muted.get() && !asked)) return;
+/** @param {string} text */
+export function speak(text) {
+  if (!text || !window.speechSynthesis) return;
   missed = blocked ? text : "";
   const language = document.documentElement.lang;
   const voice = voiceFor(language) ?? null;
@@ -54,6 +48,7 @@ export const speakMissed = () => speak(missed);
 
 export const hush = () => window.speechSynthesis?.cancel();
 
+/** @type {Record<string, number[]>} */
 const TUNES = {
   legal: [659, 880],
   cheer: [523, 659, 784, 1047],
@@ -61,10 +56,10 @@ const TUNES = {
   hurry: [440, 440],
 };
 
-/** @param {keyof typeof TUNES} tune */
-export function chime(tune) {
-  if (blocked || muted.get()) return; // or the notes would pile up, and all ring at the next tap
-  for (const [beat, frequency] of TUNES[tune].entries()) {
+/** @param {string} tune */
+export function chime(tune = "") {
+  if (blocked) return; // or the notes would pile up, and all ring at the next tap
+  for (const [beat, frequency] of (TUNES[tune] ?? []).entries()) {
     const start = sound.currentTime + beat * 0.12;
     const [note, volume] = [new OscillatorNode(sound, { frequency }), new GainNode(sound)];
     volume.gain.setValueAtTime(0.12, start).exponentialRampToValueAtTime(0.001, start + 0.4);

@@ -1,0 +1,120 @@
+"""Turn a photo into a board. Pictures stay in memory, and only for their request."""
+
+import base64
+import math
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+
+from PIL import Image
+
+from rummyscan.solver.game.rules import Rules
+from rummyscan.solver.referee.doubts import UnsureTile
+from rummyscan.solver.text.words import say
+from rummyscan.vision.drawing import as_jpeg
+from rummyscan.vision.input import photos
+from rummyscan.vision.profile import Profile
+from rummyscan.vision.result import Outline, Scan, SeenTile
+from rummyscan.vision.scanner import scan_photo
+from rummyscan.webui.tab import UNREADABLE, Board, Corners, Photo, Piece
+
+# A large photo takes hundreds of megabytes to decode, so few are open at once.
+_AT_ONCE = threading.Semaphore(2)
+
+
+@contextmanager
+def opened(file: bytes) -> Iterator[photos.Photo]:
+    with _AT_ONCE:
+        yield photos.open_photo(file)
+
+
+def preview_of(photo: photos.Photo) -> str:
+    """A picture to show, for a browser that could not open the file itself."""
+    jpeg = base64.b64encode(as_jpeg(Image.fromarray(photo.picture))).decode()
+    return f"data:image/jpeg;base64,{jpeg}"
+
+
+def scanned(
+    photo: photos.Photo, rules: Rules, profile: Profile | None, *, every_rack: bool = False
+) -> Scan:
+    """The tiles of a photo. One with none is refused."""
+    scan = scan_photo(photo, rules, profile, every_rack=every_rack)
+    scan.require_tiles(say("that photo"))
+    return scan
+
+
+def _rounded(corners: Outline) -> Corners:
+    return tuple((round(x), round(y)) for x, y in corners)
+
+
+def _pieces(scan: Scan, tiles: Iterable[SeenTile]) -> list[Piece]:
+    rows = {seen: number for number, row in enumerate(scan.rows) for seen in row}
+    return [
+        Piece(
+            str(seen.tile),
+            tuple(t and str(t) for t in seen.other_readings) if seen.unsure else None,
+            _rounded(seen.corners),
+            rows[seen],
+        )
+        for seen in tiles
+    ]
+
+
+def _photo(scan: Scan, name: str, left_out: Iterable[SeenTile]) -> Photo:
+    advice = scan.advice[0].message if scan.advice else ""
+    return Photo(name, scan.size, _pieces(scan, left_out), advice=advice, colours=scan.colours)
+
+
+def table_in(scan: Scan, name: str) -> Board:
+    """The table of a photo. Racks in it are painted over, and lone tiles far away left out."""
+    rows = scan.rows_at("table")
+    placed = [_pieces(scan, row) for row in rows]
+    for each in map(UnsureTile.of, scan.doubts_in(rows, "after")):
+        old = placed[each.row][each.index]
+        placed[each.row][each.index] = Piece(old.tile, each.others, old.corners, old.row_in_photo)
+    photo = _photo(scan, name, (seen for seen in scan.tiles if seen.place == "loose"))
+    photo.covered = [_rounded(seen.corners) for seen in scan.tiles if seen.place == "rack"]
+    return Board(placed, photo)
+
+
+def rack_in(scan: Scan, name: str, tiles: Iterable[SeenTile] | None = None) -> Board:
+    """The one row of a photo that was taken to show a rack."""
+    counted = tuple(scan.as_rack() if tiles is None else tiles)
+    photo = _photo(scan, name, (seen for seen in scan.tiles if seen not in counted))
+    return Board([_pieces(scan, counted)] if counted else [], photo)
+
+
+def leftover_in(scan: Scan, name: str, tiles: Iterable[SeenTile] | None = None) -> Board:
+    """The same for a rack that is scored, where whatever cannot be read must be asked about."""
+    counted = tuple(scan.as_rack() if tiles is None else tiles)
+    board = rack_in(scan, name, counted)
+    for outline in scan.unreadable if board.rows else ():
+        if min(scan.tiles, key=lambda seen: math.dist(seen.corners[0], outline[0])) in counted:
+            board.rows[0].append(Piece(UNREADABLE, (), _rounded(outline)))
+    return board
+
+
+def racks_in(scan: Scan, name: str) -> Board:
+    """A row for each rack in a photo of several, and for each row that lies on none."""
+    groups: dict[object, list[SeenTile]] = {}
+    for number, row in enumerate(scan.rows):
+        groups.setdefault(("row", number) if row[0].rack is None else row[0].rack, []).extend(row)
+    rows = [leftover_in(scan, name, group).rows[0] for group in groups.values()]
+    return Board(rows, _photo(scan, name, ()))
+
+
+@cache
+def _sample_scan(file: str, rules: Rules) -> Scan:
+    with opened((files("rummyscan.samples") / file).read_bytes()) as photo:
+        return scanned(photo, rules, None)
+
+
+def sample_board(rules: Rules, part: str) -> Board:
+    """The table or the rack of the sample for that game."""
+    if part not in ("table", "rack") or (rules.is_gin and part == "table"):
+        return Board()
+    box = "gin" if rules.is_gin else "kids" if rules.is_for_children else "classic"
+    scan = _sample_scan(file := f"{box}-{part}.jpg", rules)
+    return (table_in if part == "table" else rack_in)(scan, f"/samples/{file}")

@@ -1,0 +1,1 @@
+"""What a button can do, besides sending a command of the game."""
