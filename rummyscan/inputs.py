@@ -13,10 +13,11 @@ from rummyscan.solver.game.tiles import Row, Table, Tile, written
 from rummyscan.solver.referee.doubts import Doubt, Part
 from rummyscan.solver.text.errors import InputError, quoted
 from rummyscan.solver.text.files import cannot_read
-from rummyscan.solver.text.words import Text, say
+from rummyscan.solver.text.words import Text, say, together
 from rummyscan.vision.profile import Profile
 
 if TYPE_CHECKING:
+    from rummyscan.vision.counting import RackCount
     from rummyscan.vision.result import Scan, SeenRow
 
 GivenTiles: TypeAlias = "str | Iterable[Tile | str] | Scan"
@@ -96,10 +97,11 @@ class Inputs:
     def rack(self, given: "GivenTiles") -> Row:
         if isinstance(given, Iterable):
             return as_tiles(given)
-        seen = self._accept(given).as_rack()
-        if beyond := [tile.tile for tile in given.tiles if tile not in seen]:
-            self.notes.append(say("Beyond the rack, and left out: {tiles}.", tiles=written(beyond)))
-        return self._table_of(given, [seen], "rack")[0]
+        count = given.count_rack()
+        self._accept(replace(given, advice=count.advice))
+        if count.close:
+            self.notes.append(_query_about(count, given))
+        return self._table_of(given, [count.tiles], "rack")[0]
 
     def rack_by_the_table(self) -> Row:
         """The rack that the table's own photo shows."""
@@ -126,6 +128,15 @@ class Inputs:
             say("In {path}: {problem}", path=scan.name, problem=t.text) for t in scan.advice
         ]
         return scan
+
+
+def _query_about(count: "RackCount", scan: "Scan") -> Text:
+    query = say("It is not clear which tiles in {path} are this player's.", path=scan.name)
+    if beyond := [seen.tile for seen in scan.tiles if seen not in count.tiles]:
+        return together(
+            query, say("Beyond the rack, and left out: {tiles}.", tiles=written(beyond))
+        )
+    return together(query, say("All of them were counted."))
 
 
 def _are_tiles(text: str) -> bool:

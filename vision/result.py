@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import chain, product
 from typing import Any, Literal
 
 import numpy as np
@@ -13,15 +12,14 @@ from rummyscan.solver.referee.doubts import Doubt, Part
 from rummyscan.solver.referee.faults import Spot
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import Text, say, together
+from rummyscan.vision import counting
 from rummyscan.vision.arrays import Array
+from rummyscan.vision.counting import RackCount
 from rummyscan.vision.plane import Plane, Point
 
 SURE = 0.9
 GUESS = 0.6  # below this, any alternative is worth asking about
 _WORTH_ASKING = 0.02
-_AS_NEAR = 0.8  # a tile that looks smaller than this beside another is further away
-_SAME_LEAN = 0.4  # tile widths, over a tile's height
-_NEXT_TIER, _IN_FRONT = 1.3, 3.0  # in tile heights, above a rack's top tier and below its lowest
 
 Outline = tuple[Point, ...]
 Place = Literal["table", "rack", "loose"]
@@ -55,6 +53,8 @@ class SeenTile:
     inferred: bool = False  # the rules settled it, not the picture alone
     rack: int | None = None
     by_a_gap: bool = False  # its row is no set, and may go on where nothing can be read
+    in_a_set: bool = field(default=False, compare=False)
+    rack_odds: float | None = field(default=None, compare=False)  # its row's, in logs, if judged
 
     @property
     def unsure(self) -> bool:
@@ -111,6 +111,7 @@ class Scan:
     unreadable: tuple[Outline, ...] = ()  # what looks like a tile, but cannot be read
     plane: Plane | None = field(default=None, compare=False)  # for a fixed camera's next frame
     left_out: tuple[Outline, ...] = field(default=(), compare=False)  # other people's tiles
+    cut_at: tuple[Outline, ...] = field(default=(), compare=False)  # where tiles may run out
 
     @property
     def name(self) -> str:
@@ -136,8 +137,7 @@ class Scan:
     @property
     def looks_like_rack(self) -> bool:
         """Whether it shows a rack that its owner may not want the others to see."""
-        racked = sum(map(len, self.rows_at("rack")))
-        return racked > 0 and 2 * racked >= sum(map(len, self.rows_at("table")))
+        return counting.looks_like_rack(self)
 
     def rows_at(self, place: Place) -> list[SeenRow]:
         return [row for row in self.rows if row[0].place == place]
@@ -150,19 +150,16 @@ class Scan:
                 problem = say("No tiles were found in {name}.", name=name)
             raise InputError(together(problem, *(tip.text for tip in self.advice)))
 
-    def as_rack(self) -> SeenRow:
-        """The tiles of a photo taken to show a rack, which may also be lying flat.
+    def count_rack(self, expected: int | None = None) -> RackCount:
+        """The tiles of a photo taken to show one player's: a rack's, or with no rack, all of them.
 
-        The table beyond them or beside them, and other racks, are left out.
+        `expected` is how many tiles that player is known to hold.
         """
-        if not self.rows:
-            return ()
-        racked = [row for row in self.rows_at("rack") if not row[0].rack]
-        held = racked or [max(self.rows, key=lambda row: _height(row) * min(len(row), 3) ** 0.2)]
-        belongs = _by_the_rack if racked else _as_near
-        while more := [row for row in self.rows if row not in held and belongs(row, held)]:
-            held += more
-        return tuple(seen for row in self.rows if row in held for seen in row)
+        return counting.count_rack(self, expected)
+
+    def as_rack(self) -> SeenRow:
+        """The tiles that `count_rack` counts."""
+        return self.count_rack().tiles
 
     def doubts_in(self, rows: Iterable[SeenRow], part: Part) -> list[Doubt]:
         """The questions to ask about these rows.
@@ -191,41 +188,6 @@ class Scan:
             "advice": [tip.to_json() for tip in self.advice],
             "colours": self.colours,
         }
-
-
-def _height(row: SeenRow) -> float:
-    return float(np.mean([np.linalg.norm(seen.down) for seen in row]))
-
-
-def _nearest_pair(row: SeenRow, held: list[SeenRow]) -> tuple[SeenTile, SeenTile]:
-    pairs = product(row, chain(*held))
-    return min(pairs, key=lambda pair: math.dist(pair[0].centre, pair[1].centre))
-
-
-def _as_near(row: SeenRow, held: list[SeenRow]) -> bool:
-    seen, other = _nearest_pair(row, held)
-    return math.hypot(seen.width, *seen.down) > _AS_NEAR * math.hypot(other.width, *other.down)
-
-
-def _by_the_rack(row: SeenRow, held: list[SeenRow]) -> bool:
-    """Whether a row belongs with the rack's rows that are `held`.
-
-    It may be a full tier that hides its rack, or tiles put down in front for want of room.
-    """
-    other = _nearest_pair(row, held)[1]
-    spans = np.column_stack([np.subtract(other.corners[1], other.corners[0]), other.down])
-
-    def placed(tiles: Iterable[SeenTile]) -> Array:
-        offsets = np.subtract([seen.centre for seen in tiles], other.centre)
-        return np.asarray(np.linalg.solve(spans, offsets.T))
-
-    (along, below), ends = placed(row).mean(axis=1), placed(chain(*held))[0]
-    if row[0].rack or not ends.min() - 0.5 < along < ends.max() + 0.5:
-        return False
-    if below > 0:
-        return bool(_NEXT_TIER / 2 < below < _IN_FRONT)
-    lean, tall = np.linalg.solve(spans, np.mean([seen.down for seen in row], axis=0))
-    return bool(-below < _NEXT_TIER and tall > _AS_NEAR and abs(lean) < _SAME_LEAN)
 
 
 def _rounded(corners: Outline) -> list[list[float]]:

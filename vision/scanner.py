@@ -42,7 +42,7 @@ class RawScan:
     plane: Plane | None
     tiles: list[TileReading]
     unreadable: list[TileReading]
-    cut_off: bool = False  # the edge of the picture runs through a numeral
+    cut_off: Sequence[TileReading] = ()  # the edge of the picture runs through their numerals
     another_game: bool = False
 
     @property
@@ -119,7 +119,8 @@ class Scanner:
         regions = _marked_regions(view, None if every_rack else profile)
         placed = placed_rows(self.weights, raw_scan.cropper, chains, box_rules, regions)
         shown = [row for row in placed if every_rack or not row.hidden]
-        gaps = gaps_in(view.picture, shown, detections_of(raw_scan.unreadable), raw_scan.cut_off)
+        unread, cut = detections_of(raw_scan.unreadable), detections_of(list(raw_scan.cut_off))
+        gaps = gaps_in(view.picture, shown, unread, cut)
         read = reconciled(
             shown, box_rules, lambda detection: view.in_photo(detection.corners), gaps.open_ends
         )
@@ -139,6 +140,7 @@ class Scanner:
             unreadable=marks,
             plane=raw_scan.plane,
             left_out=tuple(map(view.in_photo, hidden)),
+            cut_at=tuple(view.in_photo(place.corners) for place in gaps.cut_at),
         )
 
     def raw_scan(

@@ -1,7 +1,6 @@
 """Things that may or may not be tiles, and rows that may or may not be racked."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -95,10 +94,5 @@ def test_a_blur_explains_a_doubtful_joker_only_if_its_neighbours_are_sharper(blu
 )
 def test_sets_laid_from_across_the_table_are_not_hidden_as_a_rack(angle, in_sets, racked):
     raw_scan = raw_scan_of(row("r3-5", (-2.5, 0), angle), row("k1-3", (2.5, 0), angle))
-    somewhat_racked = SimpleNamespace(
-        odds=lambda *_: np.full(2, 4.5), infer=shipped().weights.infer
-    )
-    chains = rows.in_rows(raw_scan.tiles)
-    assert (
-        racks.racks_among(somewhat_racked, raw_scan.cropper, chains, np.full(2, in_sets)) == racked
-    )
+    chains, shares = rows.in_rows(raw_scan.tiles), np.full(2, in_sets)
+    assert racks.racks_among(chains, 4 - 1.5 * shares, shares) == racked

@@ -56,8 +56,8 @@ def _flattened(reading: TileReading, most: float) -> TileReading:
 
 def split_by_legibility(
     readings: list[TileReading], size: tuple[int, int]
-) -> tuple[list[TileReading], list[TileReading], bool]:
-    """The tiles, what cannot be read, and whether the picture's edge cuts through any numeral."""
+) -> tuple[list[TileReading], list[TileReading], list[TileReading]]:
+    """The tiles, what cannot be read, and those whose numeral the picture's edge cuts."""
     detections = detections_of(readings)
     reach = numerals_of(detections)[:, None] + _NUMERAL @ spans_of(detections).transpose(0, 2, 1)
     cut = set(compress(readings, ((reach < 0) | (reach > size)).any(axis=(1, 2))))
@@ -77,7 +77,7 @@ def split_by_legibility(
         for r in readings
         if r in legible
     ]
-    return tiles, [r for r in readings if r not in unmarked], bool(cut)
+    return tiles, [r for r in readings if r not in unmarked], [r for r in readings if r in cut]
 
 
 def _alone(readings: list[TileReading]) -> set[TileReading]:

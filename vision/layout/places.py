@@ -10,7 +10,7 @@ from rummyscan.solver.game.rules import Rules
 from rummyscan.vision.arrays import Array
 from rummyscan.vision.find.detector import TILE_HEIGHT, centres_of, in_frames_of, widths_of
 from rummyscan.vision.layout.parting import gathered, parted, reads_as_set
-from rummyscan.vision.layout.racks import racks_among
+from rummyscan.vision.layout.racks import rack_odds, racks_among
 from rummyscan.vision.networks import Weights
 from rummyscan.vision.profile import Region, contains
 from rummyscan.vision.read.crops import Cropper
@@ -33,6 +33,7 @@ class PlacedRow:
     place: Place = "table"
     rack: int | None = None  # which rack, when it stands on one
     hidden: bool = False
+    rack_odds: float | None = None  # log-odds; None where marked regions say what its place is
 
     @cached_property
     def centres(self) -> Array:
@@ -67,9 +68,11 @@ def placed_rows(
         whole = [_by_region(placed, cropper.size, *regions) for placed in whole]
     else:
         shares = np.divide(in_sets, [len(chain) for chain in chains])
-        whole = _on_racks(whole, racks_among(weights, cropper, chains, shares))
+        odds = rack_odds(weights, cropper, chains, shares)
+        whole = [replace(p, rack_odds=x) for p, x in zip(whole, odds.tolist(), strict=True)]
+        whole = _on_racks(whole, racks_among(chains, odds, shares))
     rows = [
-        replace(row, hidden=placed.hidden)
+        replace(row, hidden=placed.hidden, rack_odds=placed.rack_odds)
         for placed, part in zip(whole, parts, strict=True)
         for row in (part if placed.place == "table" else [placed])
     ]

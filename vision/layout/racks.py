@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from rummyscan.vision import tiers
 from rummyscan.vision.arrays import Array
 from rummyscan.vision.find import detector
+from rummyscan.vision.layout.boards import board_contrast, faces_the_camera
 from rummyscan.vision.networks import Weights
 from rummyscan.vision.read.crops import Cropper, standardise
 from rummyscan.vision.read.reader import TileReading, detections_of
@@ -12,6 +14,14 @@ from rummyscan.vision.read.reader import TileReading, detections_of
 # table for a rack changes the answer unseen, so it needs strong evidence.
 _AGAINST_RACK, _AGAINST_SETS = 0.5, 1.5
 _PLAIN_RACK = 3.0  # needed by a tile or two, or one set: by a table's edge they can look racked
+# The picture's short side in tile widths, at which the judge is no use and at which it sees all.
+_CLOSE_UP = (4.0, 8.0)
+_FOR_TIERS = 2.5  # log-odds, close up
+_BOARD = (0.15, 0.5)  # the contrast of a faint board, and of a plain one
+_FOR_A_BOARD, _LESS_FOR_SETS = 7.0, 3.0  # log-odds
+_WIDEST_VIEW = (
+    28  # tile widths. A wider picture is of a table, whose mats and planks are boards too.
+)
 _NO_QUESTION = -2.5  # the detector's log-odds
 _MOST_LOG_ODDS = 7.0  # log-odds from a network beyond which it is no surer
 # Between tiles of one rack: in tile widths along a tier, and in tile heights between tiers.
@@ -21,17 +31,36 @@ _PLAINLY_FLAT = -3.0  # log-odds
 _PARALLEL, _SAME_SIZE = 0.96, 0.2  # a cosine, and the log of the tiles' heights
 
 
-def racks_among(
+def rack_odds(
     weights: Weights, cropper: Cropper, rows: list[list[TileReading]], in_sets: Array
-) -> list[list[int]]:
-    """The rows on each rack. `in_sets` is the share of each row's tiles that make sets."""
+) -> Array:
+    """Each row's log-odds of being on a rack. `in_sets` is the share of its tiles in sets."""
+    seen = clues(weights, cropper, rows)
+    widths = np.array([detector.widths_of(detections_of(row)).mean() for row in rows])
+    upright = np.array([faces_the_camera(detections_of(row)) for row in rows])
+    # Close up, the networks see too little of a rack to know it, and lean towards the table.
+    unseen = upright * np.interp(min(cropper.size) / widths, _CLOSE_UP, (1, 0))
+    for name in ("judge", "neighbours' judge"):
+        seen[name] = seen[name] * (1 - unseen)
+    odds = weights.odds("rack", seen) - _AGAINST_RACK - _AGAINST_SETS * in_sets
+    # Sets are laid with room between them, but a rack's tiers touch.
+    in_tiers = (_tiers(rows)[1] & ~np.eye(len(rows), dtype=bool)).any(axis=1)
+    odds += _FOR_TIERS * unseen * in_tiers * (1 - in_sets / 2)
+    tiles = detections_of([reading for row in rows for reading in row])
+    for i in np.flatnonzero((odds <= _PLAIN_RACK) & (max(cropper.size) < _WIDEST_VIEW * widths)):
+        contrast = board_contrast(cropper.picture, detections_of(rows[i]), tiles)
+        odds[i] += np.interp(contrast, _BOARD, (0, _FOR_A_BOARD - _LESS_FOR_SETS * in_sets[i]))
+    return np.asarray(odds)
+
+
+def racks_among(rows: list[list[TileReading]], odds: Array, in_sets: Array) -> list[list[int]]:
+    """The rows on each rack, given their `rack_odds`."""
     linked, stacked = _tiers(rows)
-    fitted_odds = weights.odds("rack", clues(weights, cropper, rows, linked))
-    odds = fitted_odds - _AGAINST_RACK - _AGAINST_SETS * in_sets
+    by_looks = odds + _AGAINST_RACK + _AGAINST_SETS * in_sets
     racked = odds > 0
     # A full tier shows nothing of its rack, but it stands right against the next one.
     for _ in range(_MOST_TIERS - 1):
-        racked |= (stacked & racked).any(axis=1) & (fitted_odds > _PLAINLY_FLAT)
+        racked |= (stacked & racked).any(axis=1) & (by_looks > _PLAINLY_FLAT)
 
     def is_slight(rack: list[int]) -> bool:
         tiles = [reading for i in rack for reading in rows[i]]
@@ -40,21 +69,24 @@ def racks_among(
         only_sets = bool((in_sets[rack] == 1).all())
         return len(tiles) <= 2 or (only_sets and (len(rack) == 1 or upside_down))
 
-    return [
+    racks = [
         rack
         for rack in _connected(linked & racked & racked[:, None], racked)
         if odds[rack].max() > _PLAIN_RACK or not is_slight(rack)
     ]
+    if not racks:
+        return []
+    # The rows of a sparse rack are too far apart to be linked, but they still line up.
+    ties = tiers.ties_between([np.array([r.detection.corners for r in row]) for row in rows])
+    together = np.zeros_like(linked)
+    for rack in (tiers.grown(rack, odds, ties) for rack in racks):
+        together[np.ix_(rack, rack)] = True
+    return _connected(together, together.diagonal())
 
 
-def clues(
-    weights: Weights,
-    cropper: Cropper,
-    rows: list[list[TileReading]],
-    linked: Array | None = None,
-) -> dict[str, Array]:
+def clues(weights: Weights, cropper: Cropper, rows: list[list[TileReading]]) -> dict[str, Array]:
     """What the view around each row's ends and middle says, and around those of its neighbours."""
-    linked = _tiers(rows)[0] if linked is None else linked
+    linked = _tiers(rows)[0]
     found = np.array([sum(r.detection.on_rack for r in row) / len(row) for row in rows])
     judge = np.array(found)
     # Most rows are so plainly on the table that the judge need not be asked.

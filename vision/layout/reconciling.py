@@ -57,6 +57,8 @@ def reconciled(
             inferred=tile != likeliest(alone) or alone[tile] < SURE <= chance,
             rack=placed.rack,
             by_a_gap=placed.place == "table" and not placed.is_set and reading.key in open_ends,
+            in_a_set=placed.is_set,
+            rack_odds=placed.rack_odds,
         )
 
     return tuple(

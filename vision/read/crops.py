@@ -22,7 +22,7 @@ class Cropper:
     """Crops one picture, from a halved copy of it where the tile is large."""
 
     def __init__(self, picture: Picture) -> None:
-        self._halvings = [picture]
+        self.picture, self._halvings = picture, [picture]
         self.size = picture.shape[1], picture.shape[0]
 
     def crop(self, numeral: Array, across: Array, down: Array) -> Picture:
