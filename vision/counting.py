@@ -117,7 +117,7 @@ class _Rows:
     def likeliest_rack(self) -> list[int]:
         """The nearest rack. Where none was seen, the rows that are most like one."""
         if nearest := self._on_rack(0):
-            return nearest
+            return nearest if self._rows[nearest[0]][0].rack_odds is None else self._around(nearest)
         seeds = ([i] for i in range(len(self._rows)) if not self._rows[i][0].in_a_set)
         guesses = [self._around(seed) for seed in (*seeds, [int(self.odds.argmax())])]
         return max(guesses, key=self._strength)

@@ -93,10 +93,12 @@ class Scanner:
         second_opinion: bool = True,
         every_rack: bool = False,
         elsewhere: Sequence[TileReading] = (),
+        watched: bool = False,
     ) -> Scan:
         """Turn a raw scan into rows, under the rules.
 
-        Tiles seen `elsewhere` on the same table help to name the inks.
+        Tiles seen `elsewhere` on the same table help to name the inks. A `watched` table has its
+        racks learnt over many frames, where one wrong guess would last, so none is made by shape.
         """
         photo = raw_scan.view.photo
         if not raw_scan.tiles:
@@ -117,7 +119,9 @@ class Scanner:
         box_rules = replace(rules, colours=colours) if colours and len(colours) == 4 else rules
 
         regions = _marked_regions(view, None if every_rack else profile)
-        placed = placed_rows(self.weights, raw_scan.cropper, chains, box_rules, regions)
+        placed = placed_rows(
+            self.weights, raw_scan.cropper, chains, box_rules, regions, not watched
+        )
         shown = [row for row in placed if every_rack or not row.hidden]
         unread, cut = detections_of(raw_scan.unreadable), detections_of(list(raw_scan.cut_off))
         gaps = gaps_in(view.picture, shown, unread, cut)

@@ -10,7 +10,7 @@ from rummyscan.solver.game.rules import Rules
 from rummyscan.vision.arrays import Array
 from rummyscan.vision.find.detector import TILE_HEIGHT, centres_of, in_frames_of, widths_of
 from rummyscan.vision.layout.parting import gathered, parted, reads_as_set
-from rummyscan.vision.layout.racks import rack_odds, racks_among
+from rummyscan.vision.layout.racks import lined_up, rack_odds, racks_among
 from rummyscan.vision.networks import Weights
 from rummyscan.vision.profile import Region, contains
 from rummyscan.vision.read.crops import Cropper
@@ -33,7 +33,7 @@ class PlacedRow:
     place: Place = "table"
     rack: int | None = None  # which rack, when it stands on one
     hidden: bool = False
-    rack_odds: float | None = None  # log-odds; None where marked regions say what its place is
+    rack_odds: float | None = None  # log-odds; None where its place is to be taken as it is
 
     @cached_property
     def centres(self) -> Array:
@@ -55,10 +55,12 @@ def placed_rows(
     chains: list[list[TileReading]],
     rules: Rules,
     regions: tuple[Region | None, Region | None],
+    by_shape: bool,
 ) -> list[PlacedRow]:
     """The rows, each with its place, in the order of a page.
 
-    `regions` are the table's and the rack's, if they were marked.
+    `regions` are the table's and the rack's, if they were marked. With `by_shape`, racks are also
+    known by their boards and by how rows line up.
     """
     chains = gathered(chains, rules)
     parts = [[PlacedRow(row, reads_as_set(row, rules)) for row in parted(c, rules)] for c in chains]
@@ -68,9 +70,12 @@ def placed_rows(
         whole = [_by_region(placed, cropper.size, *regions) for placed in whole]
     else:
         shares = np.divide(in_sets, [len(chain) for chain in chains])
-        odds = rack_odds(weights, cropper, chains, shares)
-        whole = [replace(p, rack_odds=x) for p, x in zip(whole, odds.tolist(), strict=True)]
-        whole = _on_racks(whole, racks_among(chains, odds, shares))
+        odds = rack_odds(weights, cropper, chains, shares, by_shape)
+        racks = racks_among(chains, odds, shares)
+        if by_shape:
+            whole = [replace(p, rack_odds=x) for p, x in zip(whole, odds.tolist(), strict=True)]
+            racks = lined_up(racks, chains, odds, cropper.size)
+        whole = _on_racks(whole, racks)
     rows = [
         replace(row, hidden=placed.hidden, rack_odds=placed.rack_odds)
         for placed, part in zip(whole, parts, strict=True)

@@ -32,17 +32,27 @@ _PARALLEL, _SAME_SIZE = 0.96, 0.2  # a cosine, and the log of the tiles' heights
 
 
 def rack_odds(
-    weights: Weights, cropper: Cropper, rows: list[list[TileReading]], in_sets: Array
+    weights: Weights,
+    cropper: Cropper,
+    rows: list[list[TileReading]],
+    in_sets: Array,
+    by_shape: bool,
 ) -> Array:
-    """Each row's log-odds of being on a rack. `in_sets` is the share of its tiles in sets."""
+    """Each row's log-odds of being on a rack. `in_sets` is the share of its tiles in sets.
+
+    Without `by_shape`, only the networks are asked.
+    """
     seen = clues(weights, cropper, rows)
+    against = _AGAINST_RACK + _AGAINST_SETS * in_sets
+    if not by_shape:
+        return np.asarray(weights.odds("rack", seen) - against)
     widths = np.array([detector.widths_of(detections_of(row)).mean() for row in rows])
     upright = np.array([faces_the_camera(detections_of(row)) for row in rows])
     # Close up, the networks see too little of a rack to know it, and lean towards the table.
     unseen = upright * np.interp(min(cropper.size) / widths, _CLOSE_UP, (1, 0))
     for name in ("judge", "neighbours' judge"):
         seen[name] = seen[name] * (1 - unseen)
-    odds = weights.odds("rack", seen) - _AGAINST_RACK - _AGAINST_SETS * in_sets
+    odds = weights.odds("rack", seen) - against
     # Sets are laid with room between them, but a rack's tiers touch.
     in_tiers = (_tiers(rows)[1] & ~np.eye(len(rows), dtype=bool)).any(axis=1)
     odds += _FOR_TIERS * unseen * in_tiers * (1 - in_sets / 2)
@@ -69,16 +79,22 @@ def racks_among(rows: list[list[TileReading]], odds: Array, in_sets: Array) -> l
         only_sets = bool((in_sets[rack] == 1).all())
         return len(tiles) <= 2 or (only_sets and (len(rack) == 1 or upside_down))
 
-    racks = [
+    return [
         rack
         for rack in _connected(linked & racked & racked[:, None], racked)
         if odds[rack].max() > _PLAIN_RACK or not is_slight(rack)
     ]
-    if not racks:
-        return []
-    # The rows of a sparse rack are too far apart to be linked, but they still line up.
+
+
+def lined_up(
+    racks: list[list[int]], rows: list[list[TileReading]], odds: Array, size: tuple[int, int]
+) -> list[list[int]]:
+    """The racks, each with the rows that line up with it, however far apart they stand."""
+    widths = [reading.detection.width for rack in racks for i in rack for reading in rows[i]]
+    if max(size) > _WIDEST_VIEW * max(widths, default=0):
+        return racks
     ties = tiers.ties_between([np.array([r.detection.corners for r in row]) for row in rows])
-    together = np.zeros_like(linked)
+    together = np.zeros_like(ties, bool)
     for rack in (tiers.grown(rack, odds, ties) for rack in racks):
         together[np.ix_(rack, rack)] = True
     return _connected(together, together.diagonal())

@@ -100,7 +100,9 @@ class FrameReader:
             self._plane = raw_scan.plane if flat >= _SOUND_PLANE else None
             self._size, self._readings = photo.size, raw_scan.tiles
         others = self._readings[:_TO_NAME_INKS] if region else []
-        scan = scanner.interpret(raw_scan, rules, profile, second_opinion=False, elsewhere=others)
+        scan = scanner.interpret(
+            raw_scan, rules, profile, second_opinion=False, elsewhere=others, watched=True
+        )
         self._has_black |= any(s.tile.ink == Ink.BLACK and not s.unsure for s in scan.tiles)
         has_no_green = (
             self._has_black
