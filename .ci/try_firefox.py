@@ -26,13 +26,12 @@ def play(firefox: Marionette, url: str) -> None:
     firefox.navigate(f"{url}/play?sample=classic&language=en")
     wait_for("#headline", "Lay 7 tiles")
 
-    firefox.navigate(f"{url}/game?then=/check")
-    firefox.find_element(By.CSS_SELECTOR, "main:not([inert]) [data-rules=kids]").click()
-    wait_for("#answer", "Photo of the table")
     firefox.navigate(f"{url}/start")
-    firefox.find_element(By.CSS_SELECTOR, "main:not([inert]) #start .primary").click()
+    firefox.find_element(By.CSS_SELECTOR, "#screen:not([inert]) [value=taps]").click()
+    firefox.find_element(By.CSS_SELECTOR, "#set-up .primary").click()
     wait_for("#whose-turn", "Player 1")
-    firefox.find_element(By.XPATH, "//button[normalize-space()='I drew']").click()
+    drew = "//*[@aria-disabled='false']//button[normalize-space()='I drew']"
+    firefox.find_element(By.XPATH, drew).click()
     wait_for("#whose-turn", "Player 2")
 
 

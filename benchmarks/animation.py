@@ -59,16 +59,17 @@ def main() -> None:
         game = {"key": "1", "players": ["Ann", "Bo"], "rules": "kids"}
         page.request.post("/api/games", data=game)
         for seat, hour in enumerate((6, 12)):
-            revision = page.request.get("/api/round").json()["revision"]
-            side = {"revision": revision, "seat": seat, "hour": hour}
-            assert page.request.post("/page/hands-free/side", data=side).ok
+            tap = {"do": "side", "seat": seat, "hour": hour}
+            asked = {"address": "/check", "tab": {}, "key": f"{seat}", "tap": tap}
+            assert page.request.post("/page/screen", data=asked).ok
         page.goto("/check")
+        page.get_by_role("heading").click()  # a browser gives sound only after a tap
         animation, film = Animation(page), Film(pool=9)
-        animation.show(film, "Hands-free", 0.5)
+        animation.show(film, "Ann starts", 0.5)
         del animation.shots[:-1]
         animation.show(film.lay(6, "r1-4"), "Well played, Ann!", 2.5)
         animation.show(film.lay(12, "r1-4 | b5 y6 b7"), "Look again, Bo.", 3.5)
-        animation.show(film.lay(12, "r1-4").draw(12), "Bo drew a tile.", 1.5)
+        animation.show(film.lay(12, "r1-4").draw(12), "Ann's turn", 1.5)
         animation.show(film.lay(6, "r1-4 | g2-6"), "Ann wins", 3.5)
         animation.save()
 

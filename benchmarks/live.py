@@ -15,6 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from bs4 import BeautifulSoup
+
 from benchmarks.running import Server, memory_in_megabytes
 from rummyscan import load_rules
 from rummyscan.arguments import parse
@@ -73,9 +75,10 @@ def film_live(server: Server, frames: list[bytes]) -> None:
 
 def delay(server: Server) -> None:
     def shown_at(table: str) -> float:
-        screen = ask(server, "/page/round")
-        while parse_table(screen["seen_table"]).tiles != parse_table(table).tiles:
-            screen = ask(server, f"/page/round?since={screen['version']}")
+        for html in server.screens("/check"):
+            drawn = BeautifulSoup(html, "html.parser").select("#table [data-tile]")
+            if {tile["data-tile"] for tile in drawn} == set(map(str, parse_table(table).tiles)):
+                break
         return time.perf_counter()
 
     game = {"key": "delay", "players": ["Ann", "Bo"], "rules": "kids", "settings": {"dealt": 20}}

@@ -6,6 +6,7 @@ Example: python -m benchmarks.round
 import http.client
 import json
 import random
+import re
 import statistics
 import tempfile
 import threading
@@ -59,12 +60,15 @@ def turns() -> Iterator[dict[str, Any]]:
         yield {"table": str(table)}
 
 
-def follow(port: int, seen: dict[int, float]) -> None:
-    call, version = Caller(port), ""
-    while TURNS not in seen:
-        screen = call(f"/page/round?since={version}")
-        version = screen["version"]
-        seen.setdefault(screen["turns"], time.perf_counter())
+def follow(server: Server, seen: dict[int, float]) -> None:
+    """Note when each revision is drawn. In this round, each turn is one revision."""
+    first = None
+    for html in server.screens("/check"):
+        revision = int(re.findall(r'data-revision="(\d+)"', html)[0])
+        first = revision if first is None else first
+        seen.setdefault(revision - first, time.perf_counter())
+        if TURNS in seen:
+            return
 
 
 def summary(seconds: list[float]) -> str:
@@ -80,7 +84,9 @@ def main() -> None:
         call("/api/games", game)
         seen: list[dict[int, float]] = [{} for _ in range(PHONES)]
         for each in seen:
-            threading.Thread(target=follow, args=[server.port, each], daemon=True).start()
+            threading.Thread(target=follow, args=[server, each], daemon=True).start()
+        while not all(seen):
+            time.sleep(0.01)
         now, answered, spread = call("/api/round"), [], []
         for number, turn in enumerate(script, 1):
             time.sleep(0.05)

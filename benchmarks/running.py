@@ -1,10 +1,13 @@
 """A real server and a real browser, for the benchmarks, the screenshots and the tests."""
 
+import http.client
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 # Without these, Chromium calls home at every start.
@@ -40,6 +43,16 @@ class Server:
         self.port, self.secret = int(found[1]), found[2]
         self.url = f"http://127.0.0.1:{self.port}"
         self.phones_url = f"http://{PHONES_HOST}:{self.port}"
+
+    def screens(self, address: str) -> Iterator[str]:
+        """The HTML of a tab at that address, each time that it is drawn again."""
+        connection, version = http.client.HTTPConnection("127.0.0.1", self.port), None
+        while True:
+            asked: dict[str, object] = {"address": address, "tab": {}, "since": version}
+            connection.request("POST", "/page/screen", json.dumps(asked))
+            html = json.load(connection.getresponse())["html"]
+            version = re.findall(r'data-version="(.*?)"', html)[0]
+            yield html
 
     def kill(self) -> None:
         self.process.kill()
