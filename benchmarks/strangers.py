@@ -40,7 +40,7 @@ class Stranger:
         elevation, pixels = elevation or dice.uniform(45, 90), pixels or dice.uniform(32, 52)
         camera = Camera(FRAME, pixels, elevation, dice.gauss(0, 4), distance=40)
         facing = dice.choice([(0,), (0,), (0, 180)])
-        return self._shoot(tables.spread_out(table, self.box, dice, 19, facing=facing), camera)
+        return self.shoot(tables.spread_out(table, self.box, dice, 19, facing=facing), camera)
 
     def rack(self) -> Scene:
         dice = self.dice
@@ -50,9 +50,9 @@ class Stranger:
         rack = stage.stand_rack(
             tiers, self.box, dice, (0, 1), dice.gauss(0, 10), colour=colour, grained=grained
         )
-        return self._shoot([rack], Camera(FRAME, dice.uniform(45, 85), dice.uniform(20, 55), 0, 20))
+        return self.shoot([rack], Camera(FRAME, dice.uniform(45, 85), dice.uniform(20, 55), 0, 20))
 
-    def _shoot(self, groups: list[list[Slab]], camera: Camera) -> Scene:
+    def shoot(self, groups: list[list[Slab]], camera: Camera) -> Scene:
         dice, stock = self.dice, supplies.installed(held_out=True)
         top = backgrounds.tabletop(dice, stock, camera.size)
         for _ in range(dice.randint(0, 3)):
