@@ -6,15 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
 from rummyscan.vision import tiers
 from rummyscan.vision.arrays import Array
-
-if TYPE_CHECKING:
-    from rummyscan.vision.result import Outline, Scan, SeenRow, Tip
+from rummyscan.vision.seen import Outline, SeenRow, Tip
 
 # All in log-odds. How much less likely than the best a choice may be, to be asked about, and
 # to be taken when it has the number of tiles that is expected.
@@ -36,23 +34,38 @@ _AS_LARGE = 0.5  # the least area of something on a rack, beside that of a tile 
 _Choice = frozenset[int]  # of a scan's rows
 
 
+class Scanned(Protocol):
+    """What counting needs of a scan."""
+
+    @property
+    def rows(self) -> tuple[SeenRow, ...]: ...
+    @property
+    def advice(self) -> tuple[Tip, ...]: ...
+    @property
+    def unreadable(self) -> tuple[Outline, ...]: ...
+    @property
+    def left_out(self) -> tuple[Outline, ...]: ...
+    @property
+    def cut_at(self) -> tuple[Outline, ...]: ...
+
+
 @dataclass(frozen=True)
 class RackCount:
     """The tiles that a photo shows one player to hold."""
 
-    tiles: "SeenRow" = ()
+    tiles: SeenRow = ()
     close: bool = False  # other tiles may well be the right ones, so somebody should check
-    unreadable: "tuple[Outline, ...]" = ()  # those of the scan's that lie among these tiles
-    advice: "tuple[Tip, ...]" = ()  # the scan's, less what concerns only tiles that are left out
+    unreadable: tuple[Outline, ...] = ()  # those of the scan's that lie among these tiles
+    advice: tuple[Tip, ...] = ()  # the scan's, less what concerns only tiles that are left out
 
 
-def count_rack(scan: "Scan", expected: int | None) -> RackCount:
+def count_rack(scan: Scanned, expected: int | None) -> RackCount:
     if not scan.rows:
         return RackCount((), bool(expected), scan.unreadable, scan.advice)
     rows = _Rows(scan.rows)
     costs = _plausible(rows.choices())
 
-    def among(outlines: "Sequence[Outline]", choice: _Choice) -> "tuple[Outline, ...]":
+    def among(outlines: Sequence[Outline], choice: _Choice) -> tuple[Outline, ...]:
         return tuple(outline for outline in outlines if rows.would_hold(choice, outline))
 
     def is_as_expected(choice: _Choice) -> bool:
@@ -65,7 +78,7 @@ def count_rack(scan: "Scan", expected: int | None) -> RackCount:
     # An unlikely choice may have the right number by chance, as when a tile was missed.
     close = not fitting or costs[best] >= _CLOSE
     close |= any(costs[other] - costs[best] < _CLOSE for other in others)
-    if expected is None and not scan.rack:
+    if expected is None and not _has_a_rack(scan):
         close |= len(tiles) > _MOST_LOOSE or bool(scan.left_out)
     applies = {"unreadable": unreadable, "cut-off": among(scan.cut_at, best)}
     if len(best) < len(scan.rows):
@@ -74,7 +87,7 @@ def count_rack(scan: "Scan", expected: int | None) -> RackCount:
     return RackCount(tiles, bool(close), unreadable, advice)
 
 
-def looks_like_rack(scan: "Scan") -> bool:
+def looks_like_rack(scan: Scanned) -> bool:
     """Whether racks, or what may well be one, hold at least half as many tiles as the table."""
     if not scan.rows:
         return False
@@ -85,8 +98,12 @@ def looks_like_rack(scan: "Scan") -> bool:
         racked |= set(likeliest)
     others = [row for i, row in enumerate(scan.rows) if i not in racked]
     # Loose tiles weigh against a guess, though not against a rack that is plain to see.
-    table = [row for row in others if row[0].place == "table" or not scan.rack]
+    table = [row for row in others if row[0].place == "table" or not _has_a_rack(scan)]
     return bool(racked) and 2 * len(rows.tiles(frozenset(racked))) >= sum(map(len, table))
+
+
+def _has_a_rack(scan: Scanned) -> bool:
+    return any(row[0].place == "rack" for row in scan.rows)
 
 
 def _plausible(choices: Iterable[tuple[_Choice, float]]) -> dict[_Choice, float]:
@@ -102,7 +119,7 @@ def _plausible(choices: Iterable[tuple[_Choice, float]]) -> dict[_Choice, float]
 class _Rows:
     """A scan's rows, with how likely each is to be racked and how well they line up."""
 
-    def __init__(self, rows: "Sequence[SeenRow]") -> None:
+    def __init__(self, rows: Sequence[SeenRow]) -> None:
         self._rows = rows
         self._corners = [np.array([seen.corners for seen in row]) for row in rows]
         self._ties = tiers.ties_between(self._corners)
@@ -110,7 +127,7 @@ class _Rows:
         self._heights = np.log([np.mean([np.hypot(*seen.down) for seen in row]) for row in rows])
         self.odds = np.array([_odds_of(row) for row in rows])
 
-    def tiles(self, choice: _Choice) -> "SeenRow":
+    def tiles(self, choice: _Choice) -> SeenRow:
         return tuple(seen for i in sorted(choice) for seen in self._rows[i])
 
     @cached_property
@@ -140,7 +157,7 @@ class _Rows:
             smaller = self._height(rack) - self._height(other)
             yield frozenset(other), max(_FURTHER * smaller, _CLOSE / 2)
 
-    def would_hold(self, choice: _Choice, outline: "Outline") -> bool:
+    def would_hold(self, choice: _Choice, outline: Outline) -> bool:
         """Whether a tile with this outline would be among the chosen ones."""
         if len(choice) == len(self._rows) and self._strength(self.likeliest_rack) < _CLOSE:
             return True
@@ -186,7 +203,7 @@ class _Rows:
         return np.abs(odds)
 
 
-def _odds_of(row: "SeenRow") -> float:
+def _odds_of(row: SeenRow) -> float:
     if row[0].rack_odds is None:
         return _MARKED if row[0].place == "rack" else -_MARKED
     return row[0].rack_odds

@@ -1,102 +1,20 @@
 """What was read from one picture."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-import numpy as np
-
-from rummyscan.solver.game.tiles import Table, Tile, Tiles
+from rummyscan.solver.game.tiles import Table, Tiles
 from rummyscan.solver.referee.doubts import Doubt, Part
 from rummyscan.solver.referee.faults import Spot
 from rummyscan.solver.text.errors import InputError
-from rummyscan.solver.text.words import Text, say, together
+from rummyscan.solver.text.words import say, together
 from rummyscan.vision import counting
-from rummyscan.vision.arrays import Array
 from rummyscan.vision.counting import RackCount
-from rummyscan.vision.plane import Plane, Point
+from rummyscan.vision.plane import Plane
+from rummyscan.vision.seen import GUESS, SURE, Outline, Place, SeenRow, SeenTile, Tip, rounded
 
-SURE = 0.9
-GUESS = 0.6  # below this, any alternative is worth asking about
-_WORTH_ASKING = 0.02
-
-Outline = tuple[Point, ...]
-Place = Literal["table", "rack", "loose"]
-
-
-@dataclass(frozen=True)
-class Tip:
-    """A piece of advice about the picture, with its code."""
-
-    code: str
-    text: Text
-
-    @property
-    def message(self) -> str:
-        return str(self.text)
-
-    def to_json(self) -> dict[str, str]:
-        return {"code": self.code, "message": self.message}
-
-
-@dataclass(frozen=True)
-class SeenTile:
-    """One tile of a scan: what it is, where it lies, and how sure that is."""
-
-    tile: Tile
-    corners: tuple[Point, ...]  # in the upright, full-size photo, clockwise from its top left
-    confidence: float
-    alternatives: tuple[tuple[Tile, float], ...]  # the runners-up, likeliest first
-    place: Place
-    presence: float = 1.0  # how likely it is to be a tile at all
-    inferred: bool = False  # the rules settled it, not the picture alone
-    rack: int | None = None
-    by_a_gap: bool = False  # its row is no set, and may go on where nothing can be read
-    in_a_set: bool = field(default=False, compare=False)
-    rack_odds: float | None = field(default=None, compare=False)  # its row's, in logs, if judged
-
-    @property
-    def unsure(self) -> bool:
-        return self.confidence < SURE
-
-    @property
-    def centre(self) -> Point:
-        return sum(x for x, _ in self.corners) / 4, sum(y for _, y in self.corners) / 4
-
-    @property
-    def down(self) -> Array:
-        return np.asarray(np.subtract(self.corners[3], self.corners[0]))
-
-    @property
-    def width(self) -> float:
-        return math.dist(*self.corners[:2])
-
-    @property
-    def other_readings(self) -> tuple[Tile | None, ...]:
-        """What else it may well be. None is no tile at all."""
-        least = 0 if self.confidence < GUESS else _WORTH_ASKING
-        likely = [tile for tile, chance in self.alternatives if chance >= least]
-        absent = [None] if 1 - self.presence >= _WORTH_ASKING else []
-        return (*likely, *absent) or tuple(tile for tile, _ in self.alternatives)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "tile": str(self.tile),
-            "corners": _rounded(self.corners),
-            "confidence": round(self.confidence, 4),
-            "unsure": self.unsure,
-            "inferred": self.inferred,
-            "place": self.place,
-            "rack": self.rack,
-            "alternatives": [
-                {"tile": str(tile), "confidence": round(chance, 4)}
-                for tile, chance in self.alternatives
-            ],
-        }
-
-
-SeenRow = tuple[SeenTile, ...]
+__all__ = ["GUESS", "SURE", "Outline", "Place", "Scan", "SeenRow", "SeenTile", "Tip"]
 
 
 @dataclass(frozen=True)
@@ -183,12 +101,8 @@ class Scan:
         return {
             "tiles": [tile.to_json() for tile in self.tiles],
             "sets": self.sets,
-            "unreadable": [{"corners": _rounded(corners)} for corners in self.unreadable],
+            "unreadable": [{"corners": rounded(corners)} for corners in self.unreadable],
             "size": list(self.size),
             "advice": [tip.to_json() for tip in self.advice],
             "colours": self.colours,
         }
-
-
-def _rounded(corners: Outline) -> list[list[float]]:
-    return [[round(x, 1), round(y, 1)] for x, y in corners]

@@ -8,7 +8,17 @@ import pytest
 
 from tests.conftest import ROOT
 
-SHARED = ["arrays", "outputs", "networks", "profile", "plane", "result"]
+SHARED = [
+    "arrays",
+    "outputs",
+    "networks",
+    "profile",
+    "plane",
+    "seen",
+    "tiers",
+    "counting",
+    "result",
+]
 ORDERS = {
     "solver": ["text", "game", "search", "referee", "play", "advice"],
     "vision": [*SHARED, "input", "find", "read", "layout", "advice", "scanner", "drawing", "live"],
