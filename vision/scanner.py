@@ -118,10 +118,9 @@ class Scanner:
         colours = other_inks.inks_seen(chains, rules)
         box_rules = replace(rules, colours=colours) if colours and len(colours) == 4 else rules
 
+        by_shape = not (watched or every_rack)  # it would join racks that stand end to end
         regions = _marked_regions(view, None if every_rack else profile)
-        placed = placed_rows(
-            self.weights, raw_scan.cropper, chains, box_rules, regions, not watched
-        )
+        placed = placed_rows(self.weights, raw_scan.cropper, chains, box_rules, regions, by_shape)
         shown = [row for row in placed if every_rack or not row.hidden]
         unread, cut = detections_of(raw_scan.unreadable), detections_of(list(raw_scan.cut_off))
         gaps = gaps_in(view.picture, shown, unread, cut)

@@ -59,6 +59,20 @@ def board(visit: Visit, name: str) -> Board:
     return with_own_photo(visit, name, shared)
 
 
+def expected_tiles(visit: Visit, name: str) -> int | None:
+    """How many tiles the round knows that rack to hold, if it does."""
+    if place := leftover_place(name):
+        return sheets.sheet_of(visit, place[0]).rack(place[1]).expected
+    state, seat = visit.state.round.state, visit.sender.seat
+    if name != "rack" or not visit.in_game or seat is None or not state.is_sure_of(seat):
+        return None
+    # A turn that is under way may have taken tiles from the rack, or added one.
+    is_at_rest = seat != state.current or not (
+        visit.state.new_tiles or any(state.opening_draw(seat))
+    )
+    return state.seats[seat].tiles if is_at_rest else None
+
+
 def with_own_photo(visit: Visit, name: str, shared: Board) -> Board:
     own = visit.tab.boards.get(_key(visit, name))
     return shared.with_photo_of(own) if own else shared

@@ -95,8 +95,10 @@ class GameHost:
         state, watched = self._state, self.is_watched
         return state if state.watched == watched else replace(state, watched=watched)
 
-    def apply(self, command: commands.Command, sender: Sender = NOBODY) -> None:
-        """Carry out one command, or raise its refusal and change nothing."""
+    def apply(
+        self, command: commands.Command, sender: Sender = NOBODY, changes: Settings | None = None
+    ) -> None:
+        """Carry out one command and any `changes` that go with it, or raise and change nothing."""
         with self.lock:
             self.give_back_lost_time()
             state = self.state
@@ -104,7 +106,7 @@ class GameHost:
                 state = replace(state, arm=self.camera.player)
             later = replace(apply(state, command, clock.now(), sender), arm=None)
             if later != self.state:
-                self.commit(later)
+                self.commit(later, changes)
 
     def give_back_lost_time(self) -> None:
         """Restart a running clock if the laptop has slept, or its time has jumped."""

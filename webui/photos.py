@@ -5,6 +5,7 @@ import math
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
@@ -13,6 +14,7 @@ from PIL import Image
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.referee.doubts import UnsureTile
 from rummyscan.solver.text.words import say
+from rummyscan.vision.counting import RackCount
 from rummyscan.vision.drawing import as_jpeg
 from rummyscan.vision.input import photos
 from rummyscan.vision.profile import Profile
@@ -79,20 +81,20 @@ def table_in(scan: Scan, name: str) -> Board:
     return Board(placed, photo)
 
 
-def rack_in(scan: Scan, name: str, tiles: Iterable[SeenTile] | None = None) -> Board:
+def rack_in(scan: Scan, name: str, count: RackCount) -> Board:
     """The one row of a photo that was taken to show a rack."""
-    counted = tuple(scan.as_rack() if tiles is None else tiles)
-    photo = _photo(scan, name, (seen for seen in scan.tiles if seen not in counted))
-    return Board([_pieces(scan, counted)] if counted else [], photo)
+    left_out = (seen for seen in scan.tiles if seen not in count.tiles)
+    photo = _photo(replace(scan, advice=count.advice), name, left_out)
+    if count.close:
+        photo.close, photo.advice = True, str(say("Check which tiles of the photo were counted."))
+    return Board([_pieces(scan, count.tiles)] if count.tiles else [], photo)
 
 
-def leftover_in(scan: Scan, name: str, tiles: Iterable[SeenTile] | None = None) -> Board:
+def leftover_in(scan: Scan, name: str, count: RackCount) -> Board:
     """The same for a rack that is scored, where whatever cannot be read must be asked about."""
-    counted = tuple(scan.as_rack() if tiles is None else tiles)
-    board = rack_in(scan, name, counted)
-    for outline in scan.unreadable if board.rows else ():
-        if min(scan.tiles, key=lambda seen: math.dist(seen.corners[0], outline[0])) in counted:
-            board.rows[0].append(Piece(UNREADABLE, (), _rounded(outline)))
+    board = rack_in(scan, name, count)
+    for row in board.rows:
+        row += [Piece(UNREADABLE, (), _rounded(outline)) for outline in count.unreadable]
     return board
 
 
@@ -101,7 +103,14 @@ def racks_in(scan: Scan, name: str) -> Board:
     groups: dict[object, list[SeenTile]] = {}
     for number, row in enumerate(scan.rows):
         groups.setdefault(("row", number) if row[0].rack is None else row[0].rack, []).extend(row)
-    rows = [leftover_in(scan, name, group).rows[0] for group in groups.values()]
+
+    def nearest(outline: Outline) -> SeenTile:
+        return min(scan.tiles, key=lambda seen: math.dist(seen.corners[0], outline[0]))
+
+    rows = []
+    for group in groups.values():
+        unreadable = tuple(outline for outline in scan.unreadable if nearest(outline) in group)
+        rows += leftover_in(scan, name, RackCount(tuple(group), unreadable=unreadable)).rows
     return Board(rows, _photo(scan, name, ()))
 
 
@@ -117,4 +126,5 @@ def sample_board(rules: Rules, part: str) -> Board:
         return Board()
     box = "gin" if rules.is_gin else "kids" if rules.is_for_children else "classic"
     scan = _sample_scan(file := f"{box}-{part}.jpg", rules)
-    return (table_in if part == "table" else rack_in)(scan, f"/samples/{file}")
+    name = f"/samples/{file}"
+    return table_in(scan, name) if part == "table" else rack_in(scan, name, scan.count_rack())

@@ -1,8 +1,11 @@
 """Which seat each device has taken. A device sits by name, so its seat outlasts a game."""
 
+from collections.abc import Mapping
+
 from rummyscan.solver.play.state import Sender
 from rummyscan.webui.host import GameHost
 from rummyscan.webui.phones import Device, phones
+from rummyscan.webui.storage.settings import Settings
 
 _MOST_BROWSERS = 20
 
@@ -35,3 +38,22 @@ def sit(host: GameHost, device: Device, name: str, *, on_laptop: bool) -> None:
     if not on_laptop:
         phones().join(device.token, name)
     host.announce()
+
+
+def renaming(settings: Settings, renames: Mapping[str, str]) -> Settings:
+    """The changes by which renamed players keep their devices, their animals and their sides."""
+    folded = {old.casefold(): new for old, new in renames.items()}
+
+    def of_devices(names: Mapping[str, str]) -> dict[str, str]:
+        return {token: folded.get(name.casefold(), name) for token, name in names.items()}
+
+    animals = settings.get("animals", {})
+    changes = Settings(
+        seats=of_devices(settings.get("seats", {})),
+        laptop_seats=of_devices(settings.get("laptop_seats", {})),
+        animals=animals | {new: animals[old] for old, new in renames.items() if old in animals},
+    )
+    if sides := settings.get("sides"):
+        hours = {renames.get(name, name): hour for name, hour in sides["hours"].items()}
+        changes["sides"] = {**sides, "hours": hours}
+    return changes

@@ -72,11 +72,12 @@ def _tally(visit: Visit, draft: Draft) -> Tally:
     if draft.game:
         game, texts = visit.stored_game(draft.game), [rack.tiles or "" for rack in draft.racks]
         line = game.line(draft.line or 0)
-        names, rules = game.players, game.rules_for(line, texts)
+        names, rules = game.names_of(line.places), game.rules_for(line, texts)
     if len(names) != len(draft.racks) or (draft.out or 0) >= len(names):
         raise wrong("racks")
     left = [
-        Leftover(scores.tiles_of(r), r.total, None, r.agreed, bool(r.unsure)) for r in draft.racks
+        Leftover(scores.tiles_of(r), r.total, None, r.agreed, bool(r.unsure), r.close)
+        for r in draft.racks
     ]
     return Tally(rules, names, draft.out, left, draft.melded, draft.one_go, draft.laid)
 
@@ -105,9 +106,10 @@ def correction_of(game: Game, line_id: int) -> Draft:
     draft = Draft(game=game.id, line=line_id, was=line.entry)
     entry = msgspec.convert(line.entry, Entry)
     if entry.adjust is not None:
-        draft.points = list(map(str, line.scores))
+        draft.points = [str(points or 0) for points in game.points_in(line)]
         return draft
-    tally = tally_of_entry(entry, game.players, game.rules_for(line, entry.racks or ()))
+    names = game.names_of(line.places)
+    tally = tally_of_entry(entry, names, game.rules_for(line, entry.racks or ()))
     draft.racks = [
         GivenRack(None if rack.tiles is None else written(rack.tiles), rack.total, rack.agreed)
         for rack in tally.racks
@@ -163,7 +165,8 @@ def put_board(visit: Visit, number: int, seat: int, new: Board, how: commands.Ho
         "mended": old.agreed and (is_same_count or old.expected is None),
     }.get(how, False)
     unsure = scores.that_change_the_value(new.unsure, sheet.tally.rules)
-    rack = GivenRack(written(new.tiles), None, agreed, unsure)
+    is_close = old.close if how == "mended" else bool(new.photo and new.photo.close)
+    rack = GivenRack(written(new.tiles), None, agreed, unsure, is_close)
     change(visit, number, commands.CountRack(seat, rack, round_id=number))
 
 

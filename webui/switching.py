@@ -45,11 +45,7 @@ def start_again(host: GameHost, key: str) -> None:
         if not (last := latest_game(host)) or not last.id:
             raise moved_on()
         mode = _where_it_was_left(host, last.id).mode
-        start(host, Game.new(key, last.players, last.rules, last.target, clock.now()), mode, {})
-
-
-def _is_in_play(host: GameHost, game_id: int) -> bool:
-    return host.state.game is not None and host.state.game.id == game_id
+        start(host, last.again(key, last.rules, clock.now()), mode, {})
 
 
 def _where_it_was_left(host: GameHost, game_id: int) -> GameState:
@@ -62,7 +58,7 @@ def _where_it_was_left(host: GameHost, game_id: int) -> GameState:
 def resume(host: GameHost, game_id: int) -> None:
     """Go on from where that game was left, with a whole turn on the clock."""
     with host.lock:
-        if _is_in_play(host, game_id):
+        if host.state.game_id == game_id:
             return
         state = host.state.succeeded_by(_where_it_was_left(host, game_id))
         if state.round.state.deadline is not None:
@@ -88,7 +84,7 @@ def delete(host: GameHost, game_id: int) -> None:
     with host.lock:
         with host.home.store.transaction(write=True) as database:
             games.delete(database, game_id)
-        if _is_in_play(host, game_id):
+        if host.state.game_id == game_id:
             put_away(host)
         host.announce()
 
@@ -133,7 +129,7 @@ def score_by_hand(
 ) -> None:
     """Change the scores of any game, in play or not."""
     with host.lock:
-        if _is_in_play(host, game_id):
+        if host.state.game_id == game_id:
             return host.apply(command)
         left = _where_it_was_left(host, game_id)
         later = apply(left, command, clock.now())

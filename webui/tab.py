@@ -43,6 +43,7 @@ class Photo(Struct, omit_defaults=True):
     left_out: list[Piece] = []  # seen, and not counted
     covered: list[Corners] = []  # tiles on racks, which are painted over
     advice: str = ""
+    close: bool = False  # other tiles may be the rack that was meant
     colours: str | None = None  # the inks in it, if they are not those of the rules
 
 
@@ -132,6 +133,7 @@ class Dialog(Struct, omit_defaults=True):
         "turn",
         "preview",
         "players",
+        "lineup",
         "webcams",
         "animal",
         "melds",

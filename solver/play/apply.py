@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from rummyscan.solver.game.notation import parse_table
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.scoring import check_players
-from rummyscan.solver.play import closing, commands, racks, scores
+from rummyscan.solver.play import closing, commands, dealing, racks, scores
 from rummyscan.solver.play.camera_calls import follow_camera
 from rummyscan.solver.play.refusals import moved_on
 from rummyscan.solver.play.repairs import repair
@@ -29,7 +29,8 @@ def apply(
         raise moved_on()
     if isinstance(command, commands.InRound) and command.round_id != state.round_id:
         raise moved_on()
-    if state.mode == "scores" and isinstance(command, _ABOUT_TURNS):
+    names_the_starter = isinstance(command, commands.SetTurn) and command.others_drew is False
+    if state.mode == "scores" and isinstance(command, _ABOUT_TURNS) and not names_the_starter:
         raise InputError(say("This game keeps only scores; to follow turns, start another."))
     return scores.scored(_carried_out(state, command, now, sender))
 
@@ -61,6 +62,11 @@ def _carried_out(
             return racks.name_tile(state, command, sender, now)
         case commands.WorkClock():
             return state.with_event(ev.Clock(command.action, at=now))
+        case commands.PassClock():
+            is_new = state.mode == "scores" and command.passes == state.round.state.clock_passes
+            return state.with_event(ev.Clock("pass", at=now)) if is_new else state
+        case commands.ChangePlayers():
+            return dealing.change_players(state, command)
         case commands.SetHandsFree():
             return _with_hands_free(state, command.on)
         case commands.ChangeRules():
@@ -74,7 +80,7 @@ def _carried_out(
         case commands.Declare():
             return scores.declare(state, command, now)
         case commands.NextRound():
-            return scores.next_round(state, now)
+            return dealing.next_round(state, now)
         case commands.AddScore() | commands.EditScore():
             if not state.game:
                 raise moved_on()
@@ -96,7 +102,7 @@ def _under(state: GameState, rules: Rules, now: float) -> GameState:
     if rules.colours == state.round.rules.colours:  # new inks are there to mend the table
         rules.check_box(state.round.state.table.tiles.elements())
     if state.game:
-        check_players(state.game.players, rules)
+        check_players(state.game.playing, rules)
         state = replace(state, game=replace(state.game, rules=rules))
     if rules == state.round.rules:
         return state

@@ -11,6 +11,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from rummyscan.solver.game.entries import Entry
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.tiles import Table
+from rummyscan.solver.play.lineup import Lineup
 from rummyscan.solver.referee.doubts import Count, UnsureTile
 from rummyscan.solver.referee.following.calls import Call
 from rummyscan.solver.referee.following.journal import Notes
@@ -75,6 +76,12 @@ class WorkClock(InTurn, frozen=True, tag="clock"):
     """Start the turn's clock, pause it, or give the whole time back."""
 
     action: Literal["start", "pause", "restart"]
+
+
+class PassClock(InTurn, frozen=True, tag="pass-clock"):
+    """With scores only, hand the clock on. `passes` is how often its sender had seen that done."""
+
+    passes: int
 
 
 class SetHandsFree(InTurn, frozen=True, tag="hands-free"):
@@ -174,6 +181,7 @@ class GivenRack(Struct, frozen=True):
     total: int | None = None
     agreed: bool = False  # a person has confirmed the number of tiles
     unsure: Unsure = ()  # the tile "?" is one that could not be read at all
+    close: bool = False  # other tiles of its photo may be the right ones
 
 
 class CountRack(InRound, frozen=True, tag="count-rack"):
@@ -233,6 +241,15 @@ class ChangeRules:
 
 
 @dataclass(frozen=True)
+class ChangePlayers:
+    """The game's names, in their old order and then any newcomers; who plays; and the target."""
+
+    players: list[str]
+    lineup: Lineup
+    target: int
+
+
+@dataclass(frozen=True)
 class AddScore:
     """A round's score, or an adjustment, given by hand."""
 
@@ -258,6 +275,7 @@ Tap = (
     | LayPlay
     | Undo
     | WorkClock
+    | PassClock
     | SetHandsFree
     | EndRound
     | NextRound
@@ -268,5 +286,13 @@ Tap = (
     | Declare
 )
 Command = (
-    Tap | SendTable | SetReferee | FollowCamera | TimeIsUp | ChangeRules | AddScore | EditScore
+    Tap
+    | SendTable
+    | SetReferee
+    | FollowCamera
+    | TimeIsUp
+    | ChangeRules
+    | ChangePlayers
+    | AddScore
+    | EditScore
 )

@@ -1,4 +1,4 @@
-"""The tally of a round that has ended, its line in the game's scores, and the next deal."""
+"""The tally of a round that has ended, and its line in the game's scores."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -12,9 +12,10 @@ from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.scoring import check_laid, check_melded
 from rummyscan.solver.game.tiles import Row, written
 from rummyscan.solver.play import commands
+from rummyscan.solver.play.dealing import dealt_again
 from rummyscan.solver.play.game import Game
 from rummyscan.solver.play.racks import own_rack
-from rummyscan.solver.play.refusals import ConflictError, FullError, moved_on
+from rummyscan.solver.play.refusals import ConflictError, moved_on
 from rummyscan.solver.play.state import GameState, RackAccess, Sender
 from rummyscan.solver.referee import events as ev
 from rummyscan.solver.referee.doubts import UnsureTile
@@ -26,7 +27,8 @@ from rummyscan.solver.text.words import say
 def current_tally(state: GameState) -> Tally | None:
     """The count of the round's leftover racks, or None while it goes on."""
     unsure = [seat for seat, access in state.rack_access.items() if access.unsure]
-    tally = tally_of(state.round, unsure=unsure, set_up=state.game is not None)
+    close = [seat for seat, access in state.rack_access.items() if access.close]
+    tally = tally_of(state.round, unsure=unsure, close=close, set_up=state.game is not None)
     if tally and state.game and (line := state.game.line_of_round(state.round_id)):
         racks = [written(rack.tiles or ()) for rack in tally.racks]
         return replace(tally, rules=replace(state.game, rules=tally.rules).rules_for(line, racks))
@@ -74,7 +76,8 @@ def scored(state: GameState) -> GameState:
         return replace(state, game=game.with_line(line, None)) if line else state
     with suppress(InputError):  # the tally says why
         if entry := tally.entry:
-            return replace(state, game=game.with_score(entry, state.round.rules, state.round_id))
+            later = game.with_score(entry, tally.players, state.round.rules, state.round_id)
+            return replace(state, game=later)
     return state
 
 
@@ -105,7 +108,8 @@ def count_rack(state: GameState, given: commands.CountRack, now: float) -> GameS
         state = state.with_event(ev.Counted(seat, given.rack.total, at=now))
     else:
         # If the round is taken up again, the rack is only for the device that had it before.
-        access = replace(state.rack_access.get(seat, RackAccess("")), unsure=given.rack.unsure)
+        access = state.rack_access.get(seat, RackAccess(""))
+        access = replace(access, unsure=given.rack.unsure, close=given.rack.close)
         state = state.with_event(ev.RackSeen(seat, written(row), at=now))
         state = replace(state, rack_access={**state.rack_access, seat: access})
     agreed = set(state.round.state.declared.agreed) - {seat}
@@ -136,22 +140,6 @@ def _declaring(state: GameState, now: float, **said: Any) -> GameState:
     return state if new == old else state.with_event(structs.replace(new, at=now))
 
 
-def next_round(state: GameState, now: float) -> GameState:
-    """Deal the next round; or, once the game has a winner, the first of a new game."""
-    game, round_ = state.game, state.round
-    if not game:
-        return state.succeeded_by(GameState.with_no_game(round_.rules, len(round_.players)))
-    is_unscored = round_.state.over and not game.line_of_round(state.round_id)
-    if is_unscored and game.why_full:
-        raise FullError(game.why_full)
-    # After a misdeal, the same player starts.
-    starter = (round_.next_starter - (not round_.state.over)) % len(round_.players)
-    if game.winners:
-        key = f"after {game.id} at {state.revision}"
-        game = Game.new(key, game.players, round_.rules, game.target, now)
-    return state.succeeded_by(GameState.dealt(game, state.mode, round_.rules, starter))
-
-
 def add_score(state: GameState, game: Game, added: commands.AddScore) -> GameState:
     """Add a line by hand. A round's score ends the round in play, and the next is dealt."""
     # Sent again, perhaps corrected, because the first answer never arrived.
@@ -163,9 +151,10 @@ def add_score(state: GameState, game: Game, added: commands.AddScore) -> GameSta
             say("Someone has just saved a round; check the scores before saving this too.")
         )
     if added.entry.adjust is not None:
-        return replace(state, game=game.with_score(added.entry, game.rules, None, added.key))
+        return replace(state, game=game.with_score(added.entry, (), game.rules, None, added.key))
     own = state.round_id if state.round.state.over else None
-    return _dealt_again(state, game.with_score(added.entry, game.rules, own, added.key))
+    later = game.with_score(added.entry, state.round.players, game.rules, own, added.key)
+    return dealt_again(state, later)
 
 
 def edit_score(state: GameState, game: Game, edit: commands.EditScore) -> GameState:
@@ -179,9 +168,4 @@ def edit_score(state: GameState, game: Game, edit: commands.EditScore) -> GameSt
         edited = game.with_correction(line, corrected, is_stale=edit.was not in (None, line.entry))
     # The round's own tally must not write over what was given by hand.
     is_own = line is not None and line is game.line_of_round(state.round_id)
-    return _dealt_again(state, edited) if is_own else replace(state, game=edited)
-
-
-def _dealt_again(state: GameState, game: Game) -> GameState:
-    round_ = state.round
-    return state.succeeded_by(GameState.dealt(game, state.mode, round_.rules, round_.next_starter))
+    return dealt_again(state, edited) if is_own else replace(state, game=edited)

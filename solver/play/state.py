@@ -77,6 +77,7 @@ class RackAccess:
     unsure: tuple[UnsureTile, ...] = ()
     # The devices that gave it before, in order, each with the number of the event that ended that.
     former: tuple[tuple[str, int], ...] = ()
+    close: bool = False  # in the tally: other tiles of its photo may be the right ones
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class GameState:
     def dealt(cls, game: Game, mode: Mode, rules: Rules, starter: int = 0) -> "GameState":
         """A new round of that game. A camera cannot follow gin's discards."""
         mode = "taps" if mode == "hands-free" and rules.is_gin else mode
-        return cls(Round.deal(rules, game.players, starter), game, mode)
+        return cls(Round.deal(rules, game.playing, starter), game, mode)
 
     @classmethod
     def with_no_game(cls, rules: Rules, players: int = 0) -> "GameState":
@@ -115,6 +116,10 @@ class GameState:
     @property
     def revision(self) -> int:
         return self.first_revision + self.round.revision
+
+    @property
+    def game_id(self) -> int | None:
+        return self.game.id if self.game else None
 
     @property
     def follows_turns(self) -> bool:

@@ -132,9 +132,9 @@ class RulesChanged(_Event, frozen=True, tag="rules"):
 
 
 class Clock(_Event, frozen=True, tag="clock"):
-    """The turn's clock is worked."""
+    """The turn's clock is worked. Where no turns are followed, a pass hands it on."""
 
-    action: Literal["start", "pause", "restart"]
+    action: Literal["start", "pause", "restart", "pass"]
 
 
 Event = (

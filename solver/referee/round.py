@@ -63,9 +63,8 @@ class Round:
         return self.state.rules
 
     @property
-    def next_starter(self) -> int:
-        first = self.state.turns[0].seat if self.state.turns else self.state.current
-        return (first + 1) % len(self.players)
+    def starter(self) -> int:
+        return self.state.turns[0].seat if self.state.turns else self.state.current
 
     def is_late(self, at: float) -> bool:
         return self.state.deadline is not None and at >= self.state.deadline

@@ -63,6 +63,7 @@ class RoundState:
     timed: bool = False
     deadline: float | None = None
     paused: float | None = None  # the seconds that were left
+    clock_passes: int = 0  # where no turns are followed, how often the clock was handed on
     # The events that lead here from the deal, with every repair worked in.
     log: Chain[ev.Event] = field(default_factory=Chain, compare=False, repr=False)
     # The state before the last entry, whose position in the log is the length of that one's.
@@ -87,6 +88,11 @@ class RoundState:
         held = sum(seat.tiles for seat in self.seats) + sum(map(len, self.table)) + self.discards
         # After unseen plays the counts are too high, and must not make the pool look empty.
         return max(0 if self.exact or self.followed else _AMPLE, self.rules.box.total() - held)
+
+    @property
+    def on_the_clock(self) -> int:
+        """The seat whose time is running."""
+        return (self.current + self.clock_passes) % len(self.seats)
 
     def is_sure_of(self, seat: int) -> bool:
         return self.exact or seat in self.sure
@@ -393,4 +399,5 @@ def _clocked(state: RoundState, event: ev.Clock) -> RoundState:
     if event.action == "start" and state.deadline is not None:
         return state
     seconds = state.paused if event.action == "start" and state.paused else state.rules.timer
-    return replace(state, timed=True, deadline=event.at + seconds, paused=None)
+    passes = state.clock_passes + (event.action == "pass")
+    return replace(state, timed=True, deadline=event.at + seconds, paused=None, clock_passes=passes)

@@ -1,7 +1,7 @@
 """The count at the end of a round: what is known, what must still be asked, and the score."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rummyscan.solver.game.entries import Entry
 from rummyscan.solver.game.notation import parse_tiles
@@ -22,18 +22,25 @@ class Leftover:
     expected: int | None = None  # how many tiles the round counted, if it could
     agreed: bool = False  # a person has confirmed the number of tiles
     unsure: bool = False  # a tile of it may have been misread
+    close: bool = False  # other tiles of its photo may be the right ones
 
     @property
     def is_in(self) -> bool:
         """Whether a score may rest on it."""
         if self.total is not None or self.tiles is None:
             return self.total is not None
-        return not self.unsure and (self.agreed or len(self.tiles) == self.expected)
+        return not self.unsure and (self.agreed or (self.has_its_count and not self.close))
+
+    @property
+    def has_its_count(self) -> bool:
+        return self.tiles is not None and len(self.tiles) == self.expected
 
     def query(self, name: str) -> Text | None:
         """A photo can lose a tile, so its count must match the round's, or be confirmed."""
         if self.is_in or self.tiles is None or self.unsure:
             return None
+        if self.close and (self.expected is None or self.has_its_count):
+            return say("Are these {name}'s tiles?", name=name)
         if self.expected is None:
             return say_count(
                 "I see {count} tile. Is that all?",
@@ -127,11 +134,14 @@ def tally_of_entry(entry: Entry, players: Sequence[str], rules: Rules) -> Tally:
     return Tally(rules, players, out, racks, entry.melded, bool(entry.one_go), entry.laid)
 
 
-def tally_of(round_: Round, *, unsure: Collection[int] = (), set_up: bool = True) -> Tally | None:
+def tally_of(
+    round_: Round, *, unsure: Collection[int] = (), close: Collection[int] = (), set_up: bool = True
+) -> Tally | None:
     """None while the round goes on.
 
-    `unsure` are the seats with a tile in doubt. A round that was not `set_up` only guessed who
-    was playing, so its counts prove nothing.
+    `unsure` are the seats with a tile in doubt, and `close` those whose photo could be counted in
+    another way. A round that was not `set_up` only guessed who was playing, so its counts prove
+    nothing.
     """
     state, said = round_.state, round_.state.declared
     if not state.over and state.out is None:
@@ -147,7 +157,7 @@ def tally_of(round_: Round, *, unsure: Collection[int] = (), set_up: bool = True
         expected = _count(state, seat) if set_up else None
         if state.rules.is_gin and seat == state.out:
             expected = None if laid is None else max(0, state.rules.dealt + 1 - laid)
-        racks.append(_leftover(state, seat, expected, seat in unsure))
+        racks.append(replace(_leftover(state, seat, expected, seat in unsure), close=seat in close))
     return Tally(state.rules, round_.players, state.out, racks, melded, bool(one_go), laid)
 
 

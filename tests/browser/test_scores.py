@@ -3,7 +3,17 @@ import json
 from playwright.sync_api import expect
 
 from rummyscan.solver.game.notation import parse_table
-from tests.browser.screens import audit, press, settle, start_game, tap, upload, visit
+from tests.browser.screens import (
+    COUNT_TAPS,
+    PHONE,
+    audit,
+    press,
+    settle,
+    start_game,
+    tap,
+    upload,
+    visit,
+)
 from training.render import stage, tables
 
 
@@ -120,3 +130,33 @@ def test_a_box_is_calibrated_through_the_webcam_and_forgotten_by_name(page, came
     press(page, "Forget it")
     press(page.get_by_role("dialog", name="the box with cherry, blue"), "Forget it")
     expect(page.get_by_text("Your box is calibrated.")).to_have_count(0)
+
+
+def test_four_totals_take_two_taps_and_three_evenings_add_up_after_a_restart(new_page, server):
+    page = new_page(**PHONE)
+    page.add_init_script(COUNT_TAPS)
+    start_game(page, ["Ann", "Bo", "Cy", "Di"], "rummikub", mode="scores")
+    for evening, winner in enumerate(["Ann", "Bo", "Ann"]):
+        page.goto("/" if evening else "/scores")
+        if evening:
+            press(page, "Play again")
+        expect(page.locator("#whose-turn")).to_have_text("Ann starts")
+        page.evaluate("taps = 0")
+        press(page, winner)
+        page.get_by_label("rack: its total").first.focus()
+        page.keyboard.type("10\n20\n30\n")
+        expect(page.locator("#next-starter")).to_have_text("Bo starts next.")
+        page.wait_for_selector(".next[aria-disabled=false]")
+        press(page, "Next round")
+        expect(page.locator("#whose-turn")).to_have_text("Bo starts")
+        assert page.evaluate("taps") == 2
+        server.kill(), server.start()
+    page.reload()
+    press(page, "Players and target")
+    page.get_by_label("Points to win the game").fill("60")
+    audit(page)
+    press(page, "Save")
+    expect(page.locator("#standings tbody tr")).to_have_text(
+        ["Ann2/32/3+37", "Bo1/31/3+13", "Cy0/30/3−20", "Di0/30/3−30"]
+    )
+    audit(page)

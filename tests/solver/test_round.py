@@ -103,7 +103,7 @@ def test_when_time_runs_out():
 
 def test_going_out_ends_the_round_until_it_is_undone():
     round_ = lay(deal("kids"), "r1-9")
-    assert (round_.state.out, round_.state.over, round_.next_starter) == (0, True, 1)
+    assert (round_.state.out, round_.state.over, round_.starter) == (0, True, 0)
     with pytest.raises(InputError, match="over"):
         round_.draw(0)
     assert round_.undo(0).state.out is None

@@ -6,6 +6,8 @@ import json
 import pytest
 
 from rummyscan.solver.game.notation import parse_tiles
+from rummyscan.vision.counting import RackCount
+from rummyscan.vision.result import Scan
 from tests.webui.household import Device
 from training.render import stage, tables
 from training.render.dice import Dice
@@ -51,7 +53,12 @@ def test_a_round_of_gin_and_a_void_one(house, laptop):
     house.start(["Ann", "Bo"], "gin", "scores")
     fill(laptop.go("/scores").press("Ann").press("9"), rack_0="r2 b5", rack_1="3")
     assert totals(laptop) == [13, 27]
-    assert len(laptop.press("Next round").press("The pool ran out").page.select("tbody tr")) == 2
+    assert (
+        len(
+            laptop.press("Next round").press("The pool ran out").page.select("#scoreboard tbody tr")
+        )
+        == 2
+    )
 
 
 def test_doubts_that_change_the_total_are_asked_about_on_any_device(house, keeper):
@@ -166,3 +173,28 @@ def test_another_game_is_looked_at_then_resumed_and_names_stay_text(house, lapto
     assert laptop.press("Resume").press(names[0]).text(".banner") == "<b>Zoë</b> wins the round!"
     for address in ("/", "/start", "/scores", "/join"):
         assert not laptop.go(address).page.select("b")
+
+
+def test_a_close_choice_of_tiles_is_asked_about_even_with_the_right_count(
+    house, laptop, photo_of, monkeypatch
+):
+    asked = []
+
+    def count_rack(scan, expected=None):
+        asked.append(expected)
+        return RackCount(scan.tiles, close=True)
+
+    monkeypatch.setattr(Scan, "count_rack", count_rack)
+    house.start(["Ann", "Bo"], "rummikub", dealt=4)
+    laptop.play("r10-13"), laptop.do("end", out=0)
+    laptop.photograph(photo_of("r4 k9 b2 y7", rack=True), "left 1 1")
+    house.restart()
+    assert asked == [4] and laptop.screen["game"]["totals"] == [0, 0]
+    assert "Are these Bo's tiles?" in another(house).text("#line-1")
+    assert laptop.press("Yes").screen["game"]["totals"] == [22, -22]
+
+
+def test_a_rack_given_as_the_table_is_shown_to_nobody(house, laptop, shared):
+    house.start()
+    assert not laptop.photograph(shared / "photos/hard/racks/02.jpg")["seen"]
+    assert "This looks like a rack" in laptop.text("dialog")

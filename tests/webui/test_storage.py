@@ -129,3 +129,5 @@ def test_format_3_opens_whole_with_the_referees_notes_and_a_repaired_round(tmp_p
         "whose",
         [(2, 0), (2, 1), (2, 2)],
     )
+    changed = house.app.extensions["household"].stored_game(3)
+    assert (changed.playing, changed.totals) == (["Ann", "Di"], [6, -4, -5, 3])

@@ -58,10 +58,11 @@ class HandsFree:
 
     @property
     def _current(self) -> Referee | None:
-        """The referee, if it is this round's and has not been switched off since."""
-        referee = self._referee
-        is_ours = referee and referee.round.start is self._round.start
-        return referee if is_ours and self._host.state.referee_notes else None
+        """The referee, if it is this round's under these names, and has not been switched off."""
+        if not (referee := self._referee) or not self._host.state.referee_notes:
+            return None
+        theirs, ours = referee.round, self._round
+        return referee if theirs.start is ours.start and theirs.players == ours.players else None
 
     @property
     def _up_to_date(self) -> Referee | None:

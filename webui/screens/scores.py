@@ -1,6 +1,7 @@
-"""The scores: the round being scored, then the game, then the other games."""
+"""The scores: the round being scored, then the game, then the standings."""
 
 from rummyscan.solver.play.game import Game
+from rummyscan.solver.play.standings import standings
 from rummyscan.webui import sheets
 from rummyscan.webui.screens.round import RoundView
 from rummyscan.webui.screens.tally import TallyView
@@ -22,6 +23,7 @@ class ScoresScreen:
             every_game = [] if visit.game_id else games.load_all(database)
             self.reviewable = games.rounds_with_plays(database, self.game.id if self.game else None)
         self.others = [game for game in every_game if not current or game.id != current.id]
+        self.standings = standings(every_game, visit.state.game_id)
         self._drop_a_lapsed_correction(self.game)
         self.correction = visit.tab.correction
 
@@ -32,6 +34,8 @@ class ScoresScreen:
             is_there = any(draft.line == line.id or draft.key == line.key for line in lines or ())
             if lines is None or is_there != bool(draft.line):
                 self.visit.tab.correction = None
+            elif game and draft.points is not None:  # somebody may have joined since
+                draft.points += ["0"] * (len(game.players) - len(draft.points))
 
     @property
     def tally(self) -> TallyView | None:

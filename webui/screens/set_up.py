@@ -55,7 +55,7 @@ def set_up_in(visit: Visit) -> SetUp:
     """The tab's set-up. It begins with tonight's players, and each phone brings its name once."""
     if not (draft := visit.tab.set_up):
         last = switching.latest_game(visit.host)
-        names = last.players if last and is_tonights(last) else []
+        names = last.playing if last and is_tonights(last) else []
         mode = visit.state.mode if visit.state.game else "hands-free"
         draft = visit.tab.set_up = SetUp(visit.home.rules.name, list(names), mode)
     for name in filter(None, (phone.name for phone in phones().tonight)):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rummyscan.solver.play import dealing
 from rummyscan.solver.referee.tally import Leftover
 from rummyscan.solver.text.words import Text, say, say_count
 from rummyscan.webui import boards, sheets
@@ -36,7 +37,8 @@ class TallyView:
         self.score, self.problem = self.sheet.result
         self.has_ended = not self.round or self.round.state.over
         self.is_saved = bool(game and game.line_of_round(self.sheet.number))
-        self.champions = game.winners if game and self.is_saved else []
+        # A new target, or an adjustment, can end the game before the next sheet is begun.
+        self.champions = game.winners if game and (self.is_saved or not self.has_ended) else []
         if game and self.score and not self.is_saved and self.has_ended:
             self.problem = game.why_full
 
@@ -47,8 +49,10 @@ class TallyView:
     @property
     def winners(self) -> list[str]:
         tally = self.tally
+        if self.champions:
+            return self.champions
         if self.score and self.has_ended:
-            return self.champions or list(self.score.winners)
+            return list(self.score.winners)
         return [] if tally.out is None or tally.rules.is_gin else [tally.players[tally.out]]
 
     @property
@@ -65,6 +69,11 @@ class TallyView:
         if tally.out is not None:
             return say("{name} went down.", name=tally.players[tally.out])
         return say("The pool ran out.") if tally.rules.is_gin else say("Nobody went out.")
+
+    @property
+    def next_starter(self) -> str | None:
+        state = self.visit.state
+        return dealing.next_starter(state, state.game) if state.game else None
 
     @property
     def lines(self) -> list[Line]:

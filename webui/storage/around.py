@@ -21,6 +21,7 @@ class _Access(Struct):
     device: str
     unsure: tuple[UnsureTile | _Format2Unsure, ...] = ()
     former: tuple[tuple[str, int], ...] = ()
+    close: bool = False
 
 
 class _Around(Struct, omit_defaults=True):
@@ -55,7 +56,8 @@ def to_json(state: GameState) -> str:
         accepted=state.accepted,
         checked_turns=state.checked_turns,
         racks={
-            seat: _Access(a.device, a.unsure, a.former) for seat, a in state.rack_access.items()
+            seat: _Access(a.device, a.unsure, a.former, a.close)
+            for seat, a in state.rack_access.items()
         },
         discard=state.discard,
         notes=state.referee_notes,
@@ -100,4 +102,4 @@ def _access(stored: _Access) -> RackAccess:
         each if isinstance(each, UnsureTile) else UnsureTile(tile=each[0], others=each[1])
         for each in stored.unsure
     )
-    return RackAccess(stored.device, tuple(unsure), stored.former)
+    return RackAccess(stored.device, tuple(unsure), stored.former, stored.close)

@@ -7,8 +7,11 @@ from dataclasses import asdict
 from datetime import datetime
 from functools import lru_cache
 
+import msgspec
+
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.play.game import Game, ScoreLine
+from rummyscan.solver.play.lineup import Lineup
 from rummyscan.solver.play.refusals import GoneError
 from rummyscan.solver.text.words import say
 
@@ -17,20 +20,31 @@ def load(database: sqlite3.Connection, game_id: int) -> Game:
     row = database.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
     if row is None:
         raise GoneError(say("That game is not here any more; choose another under Scores."))
-    lines = tuple(
-        ScoreLine(
-            json.loads(each["entry"]),
-            json.loads(each["scores"]),
-            _rules(each["rules"] or row["rules"]),
-            each["deal"],
-            each["key"],
-            each["version"],
-            each["id"],
-        )
-        for each in database.execute("SELECT * FROM rounds WHERE game = ? ORDER BY id", (game_id,))
+    rows = database.execute("SELECT * FROM rounds WHERE game = ? ORDER BY id", (game_id,))
+    return Game(
+        row["key"],
+        datetime.fromisoformat(row["started"]),
+        json.loads(row["players"]),
+        _rules(row["rules"]),
+        row["target"],
+        tuple(_line(each, row["rules"]) for each in rows),
+        game_id,
+        msgspec.json.decode(row["lineup"], type=Lineup),
     )
-    started, players = datetime.fromisoformat(row["started"]), json.loads(row["players"])
-    return Game(row["key"], started, players, _rules(row["rules"]), row["target"], lines, game_id)
+
+
+def _line(row: sqlite3.Row, games_rules: str) -> ScoreLine:
+    scores = json.loads(row["scores"])
+    return ScoreLine(
+        json.loads(row["entry"]),
+        tuple(json.loads(row["places"]) if row["places"] else range(len(scores))),
+        scores,
+        _rules(row["rules"] or games_rules),
+        row["deal"],
+        row["key"],
+        row["version"],
+        row["id"],
+    )
 
 
 @lru_cache
@@ -58,14 +72,14 @@ def rounds_with_plays(database: sqlite3.Connection, game_id: int | None) -> set[
 
 def save(database: sqlite3.Connection, game: Game) -> Game:
     """Write whatever differs from the stored game, and give it back with all its ids."""
-    rules, game_id = json.dumps(asdict(game.rules)), game.id
-    if game_id is None:
-        values = game.key, game.started.isoformat(), json.dumps(game.players), rules, game.target
-        game_id = database.execute(
-            "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?)", values
-        ).lastrowid
-        assert game_id
-    database.execute("UPDATE games SET rules = ? WHERE id = ?", (rules, game_id))
+    lineup = msgspec.json.encode(game.lineup).decode()
+    values = json.dumps(game.players), json.dumps(asdict(game.rules)), game.target, lineup
+    insert = "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+    first = game.key, game.started.isoformat()
+    game_id = game.id or database.execute(insert, (*first, *values)).lastrowid
+    assert game_id
+    update = "UPDATE games SET players = ?, rules = ?, target = ?, lineup = ? WHERE id = ?"
+    database.execute(update, (*values, game_id))
     stored = {line.id: line for line in load(database, game_id).lines}
     for gone in stored.keys() - {line.id for line in game.lines}:
         database.execute("DELETE FROM rounds WHERE id = ?", (gone,))
@@ -76,10 +90,10 @@ def save(database: sqlite3.Connection, game: Game) -> Game:
 
 
 def _save_line(database: sqlite3.Connection, game_id: int, line: ScoreLine) -> None:
-    texts = map(json.dumps, (line.entry, line.scores, asdict(line.rules)))
+    texts = map(json.dumps, (line.entry, line.places, line.scores, asdict(line.rules)))
     database.execute(
-        "REPLACE INTO rounds (id, game, key, deal, version, entry, scores, rules) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO rounds (id, game, key, deal, version, entry, places, scores, rules) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (line.id, game_id, line.key or secrets.token_hex(16), line.round_id, line.edits, *texts),
     )
 

@@ -24,6 +24,7 @@ class _Deal(msgspec.Struct):
     players: tuple[str, ...]
     starter: int
     timed: bool
+    places: tuple[int, ...] = ()  # in the game's list, which has today's names
 
 
 def load(database: sqlite3.Connection, round_id: int) -> GameState | None:
@@ -43,7 +44,6 @@ def _first(database: sqlite3.Connection, clause: str, *values: int) -> GameState
         return None
     deal = msgspec.json.decode(row["start"], type=_Deal)
     rules = msgspec.convert(deal.rules, Rules)
-    dealt = Round.deal(rules, deal.players, deal.starter, timed=deal.timed)
     events = database.execute(
         "SELECT event FROM events WHERE deal = ? ORDER BY number", (row["id"],)
     )
@@ -53,6 +53,8 @@ def _first(database: sqlite3.Connection, clause: str, *values: int) -> GameState
     )
     mode: Mode = "hands-free" if may_be_hands_free else "taps"
     try:
+        names = game.names_of(deal.places or range(len(deal.players))) if game else deal.players
+        dealt = Round.deal(rules, names, deal.starter, timed=deal.timed)
         round_ = dealt.replay(_EVENT.decode(event) for (event,) in events)
         state = GameState(
             round_, game, mode, round_id=row["id"], first_revision=row["revision_offset"]
@@ -87,7 +89,8 @@ def _insert(database: sqlite3.Connection, state: GameState) -> int | None:
         "(SELECT id FROM deals WHERE game IS NULL ORDER BY id DESC LIMIT -1 OFFSET ?)",
         (_KEPT_WITHOUT_A_GAME,),
     )
-    start = state.round.start
-    deal = _Deal(asdict(start.rules), state.round.players, start.current, start.timed)
+    start, names = state.round.start, state.round.players
+    places = state.game.places_of(names) if state.game else ()
+    deal = _Deal(asdict(start.rules), names, start.current, start.timed, places)
     insert = "INSERT INTO deals (game, start) VALUES (?, ?)"
     return database.execute(insert, (state.game and state.game.id, _text(deal))).lastrowid

@@ -39,7 +39,10 @@ _MIGRATIONS = [
         "ALTER TABLE rounds ADD COLUMN version INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE rounds ADD COLUMN deal INTEGER REFERENCES deals ON DELETE SET NULL",
     ],
-    [],  # the same tables, with more kinds of event, and more in the column `scene`
+    [  # It also has more kinds of event, and more in the column `scene`.
+        "ALTER TABLE games ADD COLUMN lineup TEXT NOT NULL DEFAULT '{}'",
+        "ALTER TABLE rounds ADD COLUMN places TEXT",  # NULL is the first so many players
+    ],
 ]
 FORMAT_VERSION = len(_MIGRATIONS)
 _SECONDS_FOR_A_LOCK = 3

@@ -11,13 +11,13 @@ import msgspec
 from rummyscan.solver.play import commands
 from rummyscan.webui.requests import unreadable
 from rummyscan.webui.tab import Tab
-from rummyscan.webui.taps import calibration, review, round, scores, set_up, tiles
+from rummyscan.webui.taps import calibration, players, review, round, scores, set_up, tiles
 from rummyscan.webui.taps.tap import Tap
 from rummyscan.webui.visit import Visit
 
 _TAPS = [
     kind
-    for module in (calibration, review, round, scores, set_up, tiles)
+    for module in (calibration, players, review, round, scores, set_up, tiles)
     for name, kind in vars(module).items()
     if isinstance(kind, type) and issubclass(kind, Tap) and kind is not Tap and name[0] != "_"
 ]

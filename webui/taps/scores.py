@@ -108,7 +108,7 @@ class DealAgain(_OnASheet, tag="deal-again"):
             return  # another device has dealt
         shown = TallyView.of_the_round(RoundView(visit))
         again = {"do": "next-round", "revision": visit.state.revision}
-        if not (shown.score and shown.has_ended):
+        if not (shown.score if shown.has_ended else shown.champions):
             question = say("Leave this round without a score?")
             if shown.is_saved:
                 question = say("A rack is not settled. Keep the score as it was?")

@@ -11,6 +11,7 @@ from rummyscan.solver.play.state import GameState
 from rummyscan.solver.referee.doubts import Count
 from rummyscan.solver.referee.turn_faults import table_faults
 from rummyscan.solver.text.words import Text, say
+from rummyscan.vision.counting import RackCount
 from rummyscan.vision.result import Scan
 from rummyscan.webui import boards, photos, switching
 from rummyscan.webui.requests import wrong
@@ -40,22 +41,23 @@ class UsePhoto(Tap, tag="photo"):
         if self.board == "everyone":
             boards.keep(visit, self.board, photos.racks_in(scan, self.id))
             visit.tab.dialog = Dialog("owners", tap={"do": "share-out", "sheet": self.sheet})
-        elif boards.leftover_place(self.board):
-            self._put(visit, self.board, photos.leftover_in(scan, self.id))
         elif boards.is_a_rack(self.board):
-            self._put(visit, self.board, photos.rack_in(scan, self.id))
+            count = scan.count_rack(boards.expected_tiles(visit, self.board))
+            board_in = photos.leftover_in if boards.leftover_place(self.board) else photos.rack_in
+            self._put(visit, self.board, board_in(scan, self.id, count))
         elif self.board == "table" and visit.in_game and (query := _query(visit.state, scan)):
             boards.keep(visit, "offered table", photos.table_in(scan, self.id))
-            boards.keep(visit, "offered rack", photos.rack_in(scan, self.id))
+            boards.keep(visit, "offered rack", photos.rack_in(scan, self.id, scan.count_rack()))
             visit.tab.dialog = Dialog("offered", str(query))
         elif self.board == "melds":
             boards.keep(visit, self.board, photos.table_in(scan, self.id))
             visit.tab.dialog = visit.tab.dialog and structs.replace(visit.tab.dialog)  # it stays
         else:
             self._put(visit, self.board, photos.table_in(scan, self.id))
-            racked = [seen for seen in scan.tiles if seen.place == "rack" and not seen.rack]
+            racked = tuple(seen for seen in scan.tiles if seen.place == "rack" and not seen.rack)
             if racked and visit.page == "play" and not visit.in_game:
-                self._put(visit, "rack", photos.rack_in(scan, self.id, racked))
+                count = RackCount(racked, advice=scan.advice)
+                self._put(visit, "rack", photos.rack_in(scan, self.id, count))
 
     def _put(self, visit: Visit, name: str, new: Board) -> None:
         boards.put(visit, name, new, "photo", self.revision)

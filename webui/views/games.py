@@ -15,7 +15,8 @@ from rummyscan.webui.host import game_host
 from rummyscan.webui.household import household
 from rummyscan.webui.requests import Key, read, wrong
 from rummyscan.webui.screens.round import ANIMALS
-from rummyscan.webui.spreadsheet import as_csv
+from rummyscan.webui.spreadsheet import as_csv, every_game_as_csv
+from rummyscan.webui.storage import games
 from rummyscan.webui.views.settings import GivenRules
 
 routes = Blueprint("games", __name__)
@@ -44,8 +45,20 @@ def start() -> ResponseReturnValue:
 
 @routes.get("/scores/<id:game>.csv")
 def export(game: int) -> Response:
-    headers = {"Content-Disposition": f"attachment; filename=rummyscan-{game}.csv"}
-    sheet = as_csv(household().stored_game(game), g.language)
+    return _download(f"rummyscan-{game}.csv", as_csv(household().stored_game(game), g.language))
+
+
+@routes.get("/page/every-game.csv")
+def export_everything() -> Response:
+    in_play = game_host().state.game_id
+    with household().store.transaction() as database:
+        every_game = games.load_all(database)
+    sheet = every_game_as_csv(reversed(every_game), in_play, g.language)
+    return _download("rummyscan-games.csv", sheet)
+
+
+def _download(name: str, sheet: bytes) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename={name}"}
     return Response(sheet, mimetype="text/csv", headers=headers)
 
 
@@ -55,8 +68,15 @@ def show(game: int) -> ResponseReturnValue:
     return {
         "players": stored.players,
         "rounds": [
-            {"id": r.id, "entry": r.entry, "scores": r.scores, "key": r.key, "deal": r.round_id}
-            for r in stored.lines
+            {
+                "id": line.id,
+                "entry": line.entry,
+                "players": stored.names_of(line.places),
+                "scores": [points or 0 for points in stored.points_in(line)],
+                "key": line.key,
+                "deal": line.round_id,
+            }
+            for line in stored.lines
         ],
         "played": stored.rounds_played,
         "totals": stored.totals,

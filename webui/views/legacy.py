@@ -59,7 +59,7 @@ def seats() -> ResponseReturnValue:
 @routes.post("/api/games/<id:game>/tally")
 def tally(game: int) -> ResponseReturnValue:
     stored = household().stored_game(game)
-    return read(Entry).scored(stored.players, stored.rules)[1].to_json()
+    return read(Entry).scored(stored.playing, stored.rules)[1].to_json()
 
 
 def _board(game: GameState, table: str | None, unsure: tuple[UnsureTile, ...]) -> dict[str, Any]:
