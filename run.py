@@ -147,7 +147,10 @@ def set_up(testing: bool) -> None:
 def main(arguments: List[str]) -> int:
     testing = arguments[:1] == ["test"]
     set_up(testing)
-    # -P keeps the current folder off the path, where it could hide the installed package.
+    # The install's own way to this folder is a .pth file, which macOS can hide from Python.
+    paths = filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])
+    os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+    # -P keeps the current folder off the path, where it could hide the package.
     command = ["pytest", *(arguments[1:] or _IN_PARALLEL)] if testing else ["rummyscan", *arguments]
     command = [str(PYTHON), "-P", "-m", *command]
     if testing:

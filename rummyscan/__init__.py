@@ -1,6 +1,9 @@
 """Read real rummy tiles from a photo, find the best play, check a move, score a round."""
 
+import sys
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -29,6 +32,12 @@ __all__ = [
     "scan",
     "score",
 ]
+
+# In a checkout the subpackages lie beside this folder. An editable install points to them from a
+# .pth file, but Python skips that once macOS has flagged it as hidden.
+if not find_spec(f"{__name__}.solver"):
+    __path__.append(str(Path(__file__).parent.parent))
+    sys.modules[f"{__name__}.samples"] = import_module(f"{__name__}.sample_images")
 
 
 def __getattr__(name: str) -> Any:

@@ -1,4 +1,7 @@
+import os
+import subprocess
 import sys
+import sysconfig
 
 import pytest
 
@@ -54,6 +57,20 @@ def test_with_no_python_that_fits_nothing_is_touched(steps, monkeypatch):
     with pytest.raises(SystemExit, match=r"Get Python 3\.13"):
         run.set_up(testing=False)
     assert not steps
+
+
+@pytest.mark.skipif(os.name != "posix", reason="only macOS hides .pth files")
+def test_it_starts_though_python_reads_no_pth_file(tmp_path, monkeypatch):
+    started = []
+    monkeypatch.setattr(run, "set_up", lambda testing: None)
+    monkeypatch.setattr(run.os, "execv", lambda _, command: started.extend(command) or sys.exit())
+    monkeypatch.setenv("PYTHONPATH", sysconfig.get_path("purelib"))
+    with pytest.raises(SystemExit):
+        run.main(["suggest", "--rack", "r1-3"])
+    without_pth = [sys.executable, "-S"]
+    assert b"r1 r2 r3" in subprocess.check_output([*without_pth, *started[1:]], cwd=tmp_path)
+    samples = "import importlib.resources as r; print(*r.files('rummyscan.samples').iterdir())"
+    assert b"kids-rack.jpg" in subprocess.check_output([*without_pth, "-P", "-c", samples])
 
 
 @pytest.mark.parametrize(
