@@ -165,7 +165,9 @@ def put_board(visit: Visit, number: int, seat: int, new: Board, how: commands.Ho
         "mended": old.agreed and (is_same_count or old.expected is None),
     }.get(how, False)
     unsure = scores.that_change_the_value(new.unsure, sheet.tally.rules)
-    is_close = old.close if how == "mended" else bool(new.photo and new.photo.close)
+    # A wrong number of tiles is asked about anyway, and putting it right settles the choice.
+    is_close = bool(new.photo and new.photo.close) and old.expected in (None, len(new.pieces))
+    is_close = old.close if how == "mended" else is_close
     rack = GivenRack(written(new.tiles), None, agreed, unsure, is_close)
     change(visit, number, commands.CountRack(seat, rack, round_id=number))
 

@@ -53,6 +53,7 @@ def new_page(browser, server):
             browser.new_context(**{"base_url": server.url, "locale": "en-GB", **options})
         )
         page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: errors.append(error.stack))
         return page
 

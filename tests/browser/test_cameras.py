@@ -91,7 +91,7 @@ def test_a_phone_sends_the_width_it_is_asked_for_and_shows_advice(new_page, with
 
     phone.clock.fast_forward("01:00")
     expect(phone.locator("video")).to_have_css("filter", re.compile("blur"))
-    press(phone, "Racks are hidden. Show the picture")
+    phone.get_by_role("button", name="Racks are hidden. Show the picture").click()
     expect(phone.locator("video")).to_have_css("filter", "none")
 
 

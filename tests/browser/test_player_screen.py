@@ -71,7 +71,7 @@ def test_the_rack_follows_several_turns(page):
     expect_tiles(page.locator("#table"), "r3 r4 r5")
     press(page, "I played this")
 
-    tap(page, "table", table="r3-7"), tap(page, "done")
+    tap(page, "table", table="r3-6 | y9-11"), tap(page, "done"), tap(page, "not-out")
     press(page, "Show Ann's play")
     expect(page.locator("#headline")).to_have_text("No play")
     press(page, "I drew")

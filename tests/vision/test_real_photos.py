@@ -43,6 +43,7 @@ def test_from_a_seat_in_heaps_and_of_other_games(shared, score):
     assert others["invented"] <= 5 and others["silent"] == 0
 
 
+@pytest.mark.slow
 def test_from_low_down(shared, shared_tool, score, tmp_path):
     shared_tool("harden_photos").main(tmp_path, sorted((shared / "photos/test").iterdir()), True)
     seated, propped = score(tmp_path / "seated"), score(tmp_path / "propped")

@@ -365,6 +365,15 @@ def test_a_rack_that_is_held_up_gives_a_hint_and_the_referee_ignores_it(house):
     assert "/page/picture.jpg" in house.laptop.press("Tell me more").press("Tell me more").html
 
 
+def test_a_whole_rack_that_is_laid_straight_after_its_hint_is_a_play(house):
+    house.sit()
+    house.show(film := Film(pool=9))
+    house.laptop.press("Hint")
+    house.show(film.hold_up("r2 r5 r6 r7 b2 y2 g3 g4 g5", 2))
+    assert house.laptop.text("#hint .hint") == "Yes, you can open."
+    assert house.show(film.lay(6, "r5-7 | r2 b2 y2 | g3-5").rest(3))["turns"] == 1
+
+
 def test_a_rack_that_never_comes_is_given_up(house):
     house.laptop.do("with-taps"), house.laptop.press("Hint")
     house.ahead += 60

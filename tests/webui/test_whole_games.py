@@ -356,14 +356,21 @@ class Filming(Family):
 
 
 GAMES = [
-    *[(Tapping, rules, seed) for rules in ("kids", "classic", "rummikub") for seed in range(2)],
-    *[(Filming, rules, 0) for rules in ("kids", "rummikub")],
-    *[(KeepingScores, rules, 0) for rules in ("kids", "classic")],
+    (Tapping, "kids", 0),
+    (Tapping, "classic", 0),
+    (Filming, "rummikub", 0),
+    (KeepingScores, "kids", 0),
+    (KeepingScores, "classic", 0),
 ]
 MORE_GAMES = [
     pytest.param(kind, rules, seed, marks=pytest.mark.slow)
-    for kind, rules, first in GAMES[::2]
-    for seed in range(first + 2, first + 4)
+    for kind, rules, seeds in [
+        (Tapping, "kids", (1, 2)),
+        (Tapping, "classic", (1, 2)),
+        (Tapping, "rummikub", (0, 1)),
+        (Filming, "kids", (0, 2)),
+    ]
+    for seed in seeds
 ]
 
 

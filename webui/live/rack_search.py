@@ -12,6 +12,7 @@ from rummyscan.webui import clock
 _LONGEST_SEARCH, _PUTTING_DOWN = 40, 10  # seconds
 _BETWEEN_READINGS = 0.3  # seconds, or the referee would get too few frames to count by
 _WHOLE, _IN_PART = 2, 5  # how often a rack must be read alike, if it has the right count or not
+_PUT_DOWN = 2  # readings in a row without it
 
 
 class RackSearch:
@@ -30,13 +31,14 @@ class RackSearch:
         self._readings = Counter[Row]()
         self._before: Scan | None = None
         self._ends = clock.now() + _LONGEST_SEARCH
-        self._last: dict[
-            bool, tuple[float, bool]
-        ] = {}  # for each camera: when read, and the result
+        # For the table's camera and any other: when it was last read, and whether it saw the rack.
+        self._last: dict[bool, tuple[float, bool]] = {}
+        self._times_gone = 0
 
     @property
     def is_over(self) -> bool:
-        return clock.now() > self._ends
+        """Once the rack has been put down, the same tiles on the table are a play."""
+        return clock.now() > self._ends or self._times_gone >= _PUT_DOWN
 
     def see(self, picture: Picture, before: Picture | None = None) -> bool:
         """Take a frame, and say if the rack is in it. `before` is the table, without the rack."""
@@ -44,6 +46,8 @@ class RackSearch:
         if not self.is_over and clock.now() - at >= _BETWEEN_READINGS:
             shows_it = self._shows_it(picture, before)
             self._last[before is None] = clock.now(), shows_it
+            if self.rack and before is not None:
+                self._times_gone = 0 if shows_it else self._times_gone + 1
         return shows_it and not self.is_over
 
     def _shows_it(self, picture: Picture, before: Picture | None) -> bool:
