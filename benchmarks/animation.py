@@ -31,7 +31,7 @@ class Animation:
             self._shoot(frame, 1 / FPS)
         for _ in range(_MOST_FRAMES_FOR_A_CALL):
             self._send(last)
-            if self.page.get_by_text(until).first.is_visible():
+            if self.page.get_by_text(until).filter(visible=True).count():
                 self.page.wait_for_timeout(800)  # for the screen to stop moving
                 return self._shoot(last, seconds)
         raise RuntimeError(f"the screen never said {until!r}")

@@ -44,7 +44,8 @@ def _view_of(pieces: list[Piece], size: tuple[int, int]) -> str:
     points = [point for piece in pieces for point in piece.corners] or [(0, 0), size]
     margin = 1.5 * max((math.dist(*piece.corners[:2]) for piece in pieces), default=0)
     (left, right), (top, bottom) = ((min(each), max(each)) for each in zip(*points, strict=True))
-    return f"{left - margin} {top - margin} {right - left + 2 * margin} {bottom - top + 2 * margin}"
+    top, bottom = max(0, top - margin), min(size[1], bottom + margin)
+    return f"{left - margin} {top} {right - left + 2 * margin} {bottom - top}"
 
 
 def _turned_upright(corners: Corners) -> str:
