@@ -7,6 +7,7 @@ from itertools import combinations, permutations
 
 import numpy as np
 
+from rummyscan.calibration.averages import blended, median
 from rummyscan.calibration.naming import describe
 from rummyscan.solver.game.rules import Rules
 from rummyscan.solver.game.sets import SHORTEST_SET
@@ -20,6 +21,7 @@ from rummyscan.vision.layout import rows
 from rummyscan.vision.outputs import INKS
 from rummyscan.vision.profile import LearntInk, Profile, Region
 from rummyscan.vision.read import inks
+from rummyscan.vision.read.known_box import looks_of
 from rummyscan.vision.read.likeness import likeness, thumbnails
 from rummyscan.vision.read.reader import TileReading
 from rummyscan.vision.scanner import shipped
@@ -73,10 +75,10 @@ def calibrate(photos: Sequence[Photo], rules: Rules) -> Calibration:
     for letter, cluster in sorted(
         zip(letters, clusters, strict=True), key=lambda p: INKS.index(p[0])
     ):
-        name, colour = describe(_crops(cluster), letter if usual else None)
-        signature = tuple(round(float(value), 4) for value in _signature(cluster))
-        learnt[letter] = LearntInk(name, colour, signature)
-    profile = Profile(learnt, usual, *_jokers(others, numbered))
+        looks = looks_of(cluster)
+        name, colour = describe(median(look.shade for look in looks), letter if usual else None)
+        learnt[letter] = LearntInk(name, colour, median(look.signature for look in looks))
+    profile = Profile(learnt, usual, *_jokers(others, numbered), numerals=_numerals(runs))
     return Calibration(profile, len(numbered), quality.measure(numbered, numbered))
 
 
@@ -101,7 +103,8 @@ def _colours(readings: list[TileReading]) -> Array:
 
 
 def _signatures(readings: list[TileReading]) -> Array:
-    return inks.signatures(_colours(readings), np.stack([r.raw for r in readings]))
+    """Without their last number, the darkness, which changes along a run that lies in shade."""
+    return inks.signatures(_colours(readings), np.stack([r.raw for r in readings]))[:, :-1]
 
 
 def _signature(readings: list[TileReading]) -> Array:
@@ -138,7 +141,7 @@ def _letters(clusters: list[list[TileReading]], rules: Rules) -> tuple[Sequence[
     """A letter for each ink, and whether the networks would have given just those."""
     everything = [reading for cluster in clusters for reading in cluster]
     named = inks.name_inks(
-        shipped().weights, _colours(everything), np.stack([r.raw for r in everything]), rules, None
+        shipped().weights, _colours(everything), np.stack([r.raw for r in everything]), rules
     )
     parts = np.split(named, np.cumsum([len(cluster) for cluster in clusters])[:-1])
     chances = np.array([np.exp(part).mean(axis=0) for part in parts])
@@ -150,6 +153,15 @@ def _letters(clusters: list[list[TileReading]], rules: Rules) -> tuple[Sequence[
         return float(np.log(chances[range(4), [INKS.index(ink) for ink in letters]] + 1e-3).sum())
 
     return max(permutations(rules.inks), key=fit), False
+
+
+def _numerals(runs: list[list[TileReading]]) -> dict[int, bytes]:
+    seen: dict[int, list[bytes]] = {}
+    for run in runs:
+        looks = looks_of(rows.right_way_up(run))
+        for (faces, _), look in zip(rows.faces_in(run), looks, strict=True):
+            seen.setdefault(int(faces.argmax()), []).append(look.thumbnail)
+    return {number: blended(seen[number]) for number in sorted(seen) if number}
 
 
 def _jokers(

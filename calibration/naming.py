@@ -1,14 +1,13 @@
 """A name and a colour to show for a learnt ink."""
 
 import colorsys
+from collections.abc import Sequence
 
 import numpy as np
 
 from rummyscan.solver.game.tiles import Ink
 from rummyscan.solver.text.words import spoken
-from rummyscan.vision.arrays import Array
 from rummyscan.vision.profile import COLOUR_WORDS
-from rummyscan.vision.read.inks import measure_colours
 
 # Each name holds up to this hue, in degrees.
 _HUES = [
@@ -24,13 +23,12 @@ _HUES = [
 ]
 
 
-def describe(crops: Array, likely: Ink | None) -> tuple[str, str]:
-    """A name and a #rrggbb colour for the ink in these crops.
+def describe(shade: Sequence[float], likely: Ink | None) -> tuple[str, str]:
+    """A name and a #rrggbb colour for an ink, from its RGB as shares of its tile's face.
 
     `likely` is the ink that the networks take it for, if they are sure.
     """
-    ink, face = measure_colours(crops)
-    red, green, blue = np.median(ink / (face + 1), axis=0).clip(0, 1) * (0.97, 0.95, 0.88)
+    red, green, blue = np.clip(shade, 0, 1) * (0.97, 0.95, 0.88)
     hue, saturation, value = colorsys.rgb_to_hsv(red, green, blue)
     name = next(name for limit, name in _HUES if hue * 360 < limit)
     if value < 0.22 or saturation < 0.25:

@@ -55,7 +55,7 @@ def scan(
 
     game, box_profile = house_rules.load_rules(rules), load_profile(profile) if profile else None
     used = box_profile and box_profile.if_asked_for(game)
-    read = scan_photo(open_photo(photo), used.fit(game) if used else game, used)
+    read = scan_photo(open_photo(photo), used.fit(game) if used else game, [used] if used else [])
     if box_profile and not used:
         read = replace(read, advice=(*read.advice, Tip("profile-off", box_profile.why_off(game))))
     return read if isinstance(photo, bytes) else replace(read, photo=fspath(photo))

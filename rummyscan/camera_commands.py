@@ -57,7 +57,7 @@ def scan(args: Namespace, inputs: Inputs) -> int:
     for number, path in enumerate(_with_progress(paths)):
         try:
             photo = open_photo(path)
-            result = scan_photo(photo, inputs.rules, inputs.profile)
+            result = scan_photo(photo, inputs.rules, inputs.profiles)
         except InputError as error:
             status = 2
             print(error, file=sys.stderr)

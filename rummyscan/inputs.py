@@ -64,6 +64,10 @@ class Inputs:
     notes: list[Text] = field(default_factory=list)
     table_scan: "Scan | None" = None
 
+    @property
+    def profiles(self) -> list[Profile]:
+        return [self.profile] if self.profile else []
+
     def read(self, argument: str) -> "Scan | str":
         """Scan a command's argument if it is a photo. Typed tiles stay as they are."""
         if not is_file(argument):
@@ -75,7 +79,7 @@ class Inputs:
             raise InputError(
                 say("A slash makes {text} a file; part sets with | instead.", text=quoted(argument))
             )
-        return replace(scan_photo(open_photo(argument), self.rules, self.profile), photo=argument)
+        return replace(scan_photo(open_photo(argument), self.rules, self.profiles), photo=argument)
 
     def table(self, given: "GivenTable", part: Part = "table") -> Table:
         if isinstance(given, Iterable):

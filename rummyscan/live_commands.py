@@ -41,7 +41,7 @@ def watch(args: Namespace, inputs: Inputs) -> int:
     frames = (
         video_frames(args.video) if args.video else camera_frames(args.camera, time.monotonic())
     )
-    watcher, reported, settled_at = Watcher(inputs.rules, inputs.profile), 0, 0.0
+    watcher, reported, settled_at = Watcher(inputs.rules, inputs.profiles), 0, 0.0
     if not args.json:
         Terminal().line(say("Watching the table. Press Ctrl+C to stop."), style="dim")
     with suppress(KeyboardInterrupt):
@@ -64,7 +64,7 @@ def referee(args: Namespace, inputs: Inputs) -> int:
     if inputs.rules.is_gin:
         raise InputError(say("Gin cannot be followed hands-free; use the page, and tap Done."))
     following = Referee(Round.deal(inputs.rules, players), hours)
-    watcher, terminal = Watcher(inputs.rules, inputs.profile), Terminal(inputs.profile)
+    watcher, terminal = Watcher(inputs.rules, inputs.profiles), Terminal(inputs.profile)
     if not args.json:
         terminal.line(explain.title(inputs.rules), style="dim")
         terminal.line(say("Watching the table. Press Ctrl+C to stop."), style="dim")

@@ -1,4 +1,4 @@
-"""What a calibration knows about one box and one camera."""
+"""What is known about one box of tiles and one camera."""
 
 import math
 from collections.abc import Mapping
@@ -9,7 +9,8 @@ from rummyscan.solver.game.rules import PRESETS, Rules
 from rummyscan.solver.game.tiles import Ink
 from rummyscan.solver.text.words import LANGUAGES, Text, say, speaking, spoken
 
-SIGNATURE_LENGTH = 6
+SIGNATURE_LENGTHS = (6, 7)  # profiles of formats 1 and 2 lack the last number
+TINT = slice(0, 3)  # the part of a signature that changes least from one camera to another
 THUMBNAIL_SIDE = 14
 
 # Left, top, right and bottom, as fractions of the picture.
@@ -35,8 +36,19 @@ COLOUR_WORDS = {
 
 
 @dataclass(frozen=True)
+class Look:
+    """What is measured of one tile, to learn its box from."""
+
+    signature: tuple[float, ...]  # see `inks.signatures`
+    shade: tuple[float, ...]  # its ink's RGB, as shares of its face's
+    thumbnail: bytes  # see `likeness.thumbnails`
+    ink: Ink  # the likeliest, by the networks alone
+    ink_chance: float
+
+
+@dataclass(frozen=True)
 class LearntInk:
-    """One ink of a calibrated box."""
+    """One ink of a known box."""
 
     name: str
     colour: str  # to show, as #rrggbb
@@ -45,16 +57,23 @@ class LearntInk:
 
 @dataclass(frozen=True)
 class Profile:
-    """A calibration: a box's inks and jokers, and a fixed camera's regions."""
+    """A box's inks, jokers and numerals, and a fixed camera's regions."""
 
     inks: Mapping[Ink, LearntInk] = field(default_factory=dict)
     usual_inks: bool = True  # whether the shipped networks already name these inks rightly
     jokers: tuple[bytes, ...] = ()  # see `likeness.thumbnails`
-    joker_likeness: float = 0.9
+    joker_likeness: float = 0.9  # the correlation that makes a joker, if no numeral can tell
     frame: tuple[int, int] | None = None  # the regions hold only for pictures of this size
     table_region: Region | None = None
     rack_region: Region | None = None
     games: tuple[str, ...] = ()  # those that are played with this box; format 1 did not say
+    numerals: Mapping[int, bytes] = field(default_factory=dict)  # thumbnails, by number
+    box: int | None = None  # its number among a household's boxes; a file has none
+    names_inks: bool = True  # False for a box whose inks have given the networks no trouble
+
+    @property
+    def has_every_ink(self) -> bool:
+        return len(self.inks) == 4
 
     def names_in(self, language: str) -> dict[Ink, str]:
         """What to call each ink. Names that would not tell the inks apart give way to the usual."""
@@ -87,9 +106,6 @@ class Profile:
         """This profile, marked as for that game and the others that come in the same box."""
         usual = PRESETS[rules.name]
         return replace(self, games=tuple(n for n, r in PRESETS.items() if r.inks == usual.inks))
-
-    def also_for(self, rules: Rules) -> "Profile":
-        return replace(self, games=tuple(dict.fromkeys([*self._games, rules.name])))
 
     def fit(self, rules: Rules) -> Rules:
         """The rules, with this box's inks."""

@@ -12,6 +12,7 @@ from rummyscan.solver.text.words import say, together
 from rummyscan.vision import counting
 from rummyscan.vision.counting import RackCount
 from rummyscan.vision.plane import Plane
+from rummyscan.vision.profile import Look, Profile
 from rummyscan.vision.seen import GUESS, SURE, Outline, Place, SeenRow, SeenTile, Tip, rounded
 
 __all__ = ["GUESS", "SURE", "Outline", "Place", "Scan", "SeenRow", "SeenTile", "Tip"]
@@ -30,6 +31,8 @@ class Scan:
     plane: Plane | None = field(default=None, compare=False)  # for a fixed camera's next frame
     left_out: tuple[Outline, ...] = field(default=(), compare=False)  # other people's tiles
     cut_at: tuple[Outline, ...] = field(default=(), compare=False)  # where tiles may run out
+    profile: Profile | None = field(default=None, compare=False, repr=False)  # the box it matched
+    unreadable_looks: tuple[Look, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def name(self) -> str:

@@ -11,6 +11,7 @@ from rummyscan.solver.text.words import say
 from rummyscan.vision.advice import other_inks, quality
 from rummyscan.vision.advice.gaps import UNREADABLE, gaps_in
 from rummyscan.vision.advice.other_games import is_another_game
+from rummyscan.vision.arrays import Array
 from rummyscan.vision.find.search import search, search_plane
 from rummyscan.vision.input.photos import Photo
 from rummyscan.vision.input.view import View
@@ -22,15 +23,19 @@ from rummyscan.vision.layout.reconciling import reconciled
 from rummyscan.vision.layout.row_ends import with_overlooked
 from rummyscan.vision.layout.straightening import straightened
 from rummyscan.vision.networks import Weights
-from rummyscan.vision.plane import Plane, Rectangle
+from rummyscan.vision.plane import Plane, Point, Rectangle
 from rummyscan.vision.profile import Profile, Region, contains
 from rummyscan.vision.read.crops import Cropper
 from rummyscan.vision.read.few_colours import lost_inks, with_inks_doubted
+from rummyscan.vision.read.known_box import best_match, looks_of, with_learnt_inks
 from rummyscan.vision.read.reader import Reader, TileReading, detections_of, seem_mirrored
 from rummyscan.vision.result import Outline, Scan, SeenRow, Tip
 
 MOST_TILES = 500
 _STRAY_MARKS = 2  # so few, in a picture with no tile, are not worth showing
+PROFILE_OFF = Tip(
+    "profile-off", say("These tiles are not from the profile's box, so they were read without it.")
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,7 @@ class RawScan:
     unreadable: list[TileReading]
     cut_off: Sequence[TileReading] = ()  # the edge of the picture runs through their numerals
     another_game: bool = False
+    profile: Profile | None = None  # of the box whose jokers were looked for
 
     @property
     def marks(self) -> tuple[Outline, ...]:
@@ -66,29 +72,50 @@ class Scanner:
         self,
         photo: Photo,
         rules: Rules,
-        profile: Profile | None = None,
+        profiles: Sequence[Profile] = (),
         *,
         second_opinion: bool = True,
         every_rack: bool = False,
         plane: Plane | None = None,
         region: Rectangle | None = None,
     ) -> Scan:
-        """Read the tiles in a photo.
+        """Read the tiles in a photo, with whichever of the `profiles` is of their box.
 
         Other players' racks are left out, unless `every_rack` asks for them, to be scored. With the
         `plane` of an earlier scan from the same fixed camera, only the table is searched, and only
         within `region`, which is in the photo's pixels.
         """
-        raw_scan = self.raw_scan(photo, profile, plane, region)
+        raw_scan = self.raw_scan(photo, next(iter(profiles), None), plane, region)
+        raw_scan = self.matched(raw_scan, rules, profiles, plane, region)
         return self.interpret(
-            raw_scan, rules, profile, second_opinion=second_opinion, every_rack=every_rack
+            raw_scan, rules, profiles, second_opinion=second_opinion, every_rack=every_rack
         )
+
+    def matched(
+        self,
+        raw_scan: RawScan,
+        rules: Rules,
+        profiles: Sequence[Profile],
+        plane: Plane | None = None,
+        region: Rectangle | None = None,
+        elsewhere: Sequence[TileReading] = (),
+    ) -> RawScan:
+        """The raw scan under the profile that its tiles match, or under none.
+
+        It was made under a guess, and is made again if that looked for the wrong jokers.
+        """
+        tiles, guess = [*raw_scan.tiles, *elsewhere], raw_scan.profile
+        named = beliefs.with_inks(self.weights, tiles, rules) if tiles and profiles else []
+        profile = best_match(profiles, named)
+        if (profile.jokers if profile else ()) == (guess.jokers if guess else ()):
+            return replace(raw_scan, profile=profile)
+        return self.raw_scan(raw_scan.view.photo, profile, plane, region)
 
     def interpret(
         self,
         raw_scan: RawScan,
         rules: Rules,
-        profile: Profile | None = None,
+        profiles: Sequence[Profile] = (),
         *,
         second_opinion: bool = True,
         every_rack: bool = False,
@@ -97,21 +124,24 @@ class Scanner:
     ) -> Scan:
         """Turn a raw scan into rows, under the rules.
 
+        The inks are those of the raw scan's own profile, but any of the `profiles` may give
+        regions, which belong to a camera and not to a box.
+
         Tiles seen `elsewhere` on the same table help to name the inks. A `watched` table has its
         racks learnt over many frames, where one wrong guess would last, so none is made by shape.
         """
-        photo = raw_scan.view.photo
+        photo, profile = raw_scan.view.photo, raw_scan.profile
         if not raw_scan.tiles:
             tips = _without_tiles(raw_scan)
-            return Scan(
-                (), photo.size, tuple(tips), unreadable=raw_scan.marks * (UNREADABLE in tips)
-            )
+            marks = raw_scan.marks * (UNREADABLE in tips)
+            return Scan((), photo.size, tuple(tips), unreadable=marks, profile=profile)
 
         raw_scan = raw_scan.with_sets_completed(rules)
         view, marks = raw_scan.view, raw_scan.marks
         lost = "" if photo.palette is None else lost_inks(photo.palette, rules)
-        tiles = beliefs.with_inks(self.weights, [*raw_scan.tiles, *elsewhere], rules, profile)
-        tiles = tiles[: len(raw_scan.tiles)]
+        tiles = beliefs.with_inks(self.weights, [*raw_scan.tiles, *elsewhere], rules)
+        unaided = {reading.key: reading.inks for reading in tiles[: len(raw_scan.tiles)]}
+        tiles = with_learnt_inks(tiles, profile)[: len(raw_scan.tiles)]
         tiles = with_inks_doubted(tiles, lost) if lost else tiles
         chains = rows.in_rows(tiles)
         chains = beliefs.with_second_opinion(chains) if second_opinion else chains
@@ -119,7 +149,7 @@ class Scanner:
         box_rules = replace(rules, colours=colours) if colours and len(colours) == 4 else rules
 
         by_shape = not (watched or every_rack)  # it would join racks that stand end to end
-        regions = _marked_regions(view, None if every_rack else profile)
+        regions = _marked_regions(view, [] if every_rack else [*filter(None, [profile]), *profiles])
         placed = placed_rows(self.weights, raw_scan.cropper, chains, box_rules, regions, by_shape)
         shown = [row for row in placed if every_rack or not row.hidden]
         unread, cut = detections_of(raw_scan.unreadable), detections_of(list(raw_scan.cut_off))
@@ -133,10 +163,11 @@ class Scanner:
         tips += [quality.FEW_COLOURS] if lost else []
         tips += [quality.OTHER_RACK] * any(p.place == "rack" and p not in shown for p in placed)
         tips += [other_inks.offer(colours, rules)] if colours else []
+        tips += [PROFILE_OFF] * (not profile and any(given.box is None for given in profiles))
         offered = None if box_rules is rules else colours
         hidden = (r.detection.corners for row in placed if row not in shown for r in row.row)
         return Scan(
-            read,
+            tuple(_with_looks(*each, unaided) for each in zip(read, shown, strict=True)),
             photo.size,
             tuple(tips),
             offered,
@@ -144,6 +175,8 @@ class Scanner:
             plane=raw_scan.plane,
             left_out=tuple(map(view.in_photo, hidden)),
             cut_at=tuple(view.in_photo(place.corners) for place in gaps.cut_at),
+            profile=profile,
+            unreadable_looks=tuple(looks_of(raw_scan.unreadable)),
         )
 
     def raw_scan(
@@ -166,7 +199,7 @@ class Scanner:
             raise InputError(
                 say("This photo has no colour, so inks cannot be read; use a colour one.")
             )
-        return raw_scan
+        return replace(raw_scan, profile=profile)
 
     def _scan_view(
         self, view: View, profile: Profile | None, plane: Plane | None, region: Rectangle | None
@@ -203,8 +236,14 @@ def shipped() -> Scanner:
 scan_photo = shipped().scan
 
 
-def _marked_regions(view: View, profile: Profile | None) -> tuple[Region | None, Region | None]:
-    if profile is None or profile.frame != view.photo.size:
+def _with_looks(row: SeenRow, placed: PlacedRow, unaided: dict[Point, Array]) -> SeenRow:
+    """`unaided` has each tile's inks as the networks alone named them."""
+    looks = looks_of([replace(r, inks=unaided[r.key]) for r in rows.right_way_up(placed.row)])
+    return tuple(replace(seen, look=look) for seen, look in zip(row, looks, strict=True))
+
+
+def _marked_regions(view: View, profiles: list[Profile]) -> tuple[Region | None, Region | None]:
+    if not (profile := next((p for p in profiles if p.frame == view.photo.size), None)):
         return None, None
     table, rack = profile.table_region, profile.rack_region
     return table and view.region(table), rack and view.region(rack)

@@ -10,6 +10,7 @@ from rummyscan.solver.game.tiles import Tile
 from rummyscan.solver.text.words import Text
 from rummyscan.vision.arrays import Array
 from rummyscan.vision.plane import Point
+from rummyscan.vision.profile import Look
 
 SURE = 0.9
 GUESS = 0.6  # below this, any alternative is worth asking about
@@ -49,6 +50,7 @@ class SeenTile:
     by_a_gap: bool = False  # its row is no set, and may go on where nothing can be read
     in_a_set: bool = field(default=False, compare=False)
     rack_odds: float | None = field(default=None, compare=False)  # its row's, in logs, if judged
+    look: Look | None = field(default=None, compare=False, repr=False)
 
     @property
     def unsure(self) -> bool:

@@ -9,7 +9,7 @@ from rummyscan.solver.game.tiles import written
 from rummyscan.solver.play import commands, racks
 from rummyscan.solver.play.state import GameState
 from rummyscan.solver.referee.doubts import doubts_in
-from rummyscan.webui import sheets
+from rummyscan.webui import box_photos, sheets
 from rummyscan.webui.photos import sample_board
 from rummyscan.webui.requests import wrong
 from rummyscan.webui.tab import Board
@@ -100,7 +100,9 @@ def _own_rack(visit: Visit) -> Board:
 
 
 def keep(visit: Visit, name: str, own: Board) -> None:
-    """Keep a board in the tab, and tell nobody."""
+    """Keep a board in the tab, and tell nobody. Its photo teaches what the box looks like."""
+    if not name.startswith(("offered", "everyone")):  # those are kept again under other names
+        box_photos.learn_from(visit, name, own)
     visit.tab.boards[_key(visit, name)] = own
 
 

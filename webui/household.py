@@ -2,18 +2,18 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 
 from flask import current_app
 
 from rummyscan.calibration import profile_file
-from rummyscan.solver.game.rules import Rules, preset
+from rummyscan.solver.game.rules import PRESETS, Rules, preset
 from rummyscan.solver.play.game import Game
 from rummyscan.solver.text.words import Text
 from rummyscan.vision.profile import Profile
-from rummyscan.webui.profiles import Profiles
+from rummyscan.webui.known_boxes import KnownBoxes
 from rummyscan.webui.storage import games, settings
 from rummyscan.webui.storage.settings import Settings
 from rummyscan.webui.storage.store import StorageError, Store
@@ -26,21 +26,24 @@ class Household:
         self.store = store
         self.warning: Text | None = None  # why the store cannot be used
         self.settings = Settings()
-        self.profiles = Profiles(None)
         self._lock = threading.RLock()
         try:
             with store.transaction() as database:
                 self.adopt(settings.load(database))
         except StorageError as error:
             self.warning = error.text
+        self.boxes = KnownBoxes(self.settings.get("boxes"), self.save)
+        # Boxes that could not be loaded must not be saved over.
+        self.boxes.problem = self.boxes.problem or self.warning
+        if (stored := self.settings.get("profile")) and not self.boxes.problem:
+            profile = profile_file.from_dict(stored)
+            names = [name for name in PRESETS if profile.suits(self.rules_of(name))]
+            self.boxes.calibrate(profile, self.taking_inks(profile, names) | {"profile": None})
 
     def adopt(self, changes: Settings) -> None:
         """Change settings in memory only."""
         with self._lock:
             self.settings = self.settings | changes
-            if "profile" in changes:
-                stored = changes["profile"]
-                self.profiles = Profiles(profile_file.from_dict(stored) if stored else None)
 
     @contextmanager
     def saving(self, changes: Settings, *, thoroughly: bool = True) -> Iterator[sqlite3.Connection]:
@@ -75,10 +78,7 @@ class Household:
 
     @property
     def rules(self) -> Rules:
-        return self.for_this_box(Rules(**self.settings.get("rules", {})))
-
-    def for_this_box(self, rules: Rules) -> Rules:
-        return profile.fit(rules) if (profile := self.profiles.for_game(rules)) else rules
+        return Rules(**self.settings.get("rules", {}))
 
     def rules_of(self, name: str) -> Rules:
         """That game, with the house rules that it was last played by."""
@@ -94,10 +94,24 @@ class Household:
             changes["house_rules"] = self.settings.get("house_rules", {}) | {last["name"]: last}
         return changes
 
+    def taking_inks(self, profile: Profile, names: Iterable[str]) -> Settings:
+        """The changes that give those games a calibrated box's inks."""
+        changes, others = Settings(), dict(self.settings.get("house_rules", {}))
+        for rules in map(self.rules_of, names):
+            if profile.has_inks_of(rules):
+                continue
+            if rules.name == self.rules.name:
+                changes["rules"] = asdict(profile.fit(rules))
+            else:
+                changes["house_rules"] = others = others | {rules.name: asdict(profile.fit(rules))}
+        return changes
+
     @property
     def profile(self) -> Profile | None:
-        """The calibration, if it is of the box that the chosen game is played with."""
-        return self.profiles.for_game(self.rules)
+        """The calibration that names and colours the inks: that of the box last seen, if any."""
+        last = next(iter(self.boxes.shelf.boxes), None)
+        profile = last and last.calibration
+        return profile if profile and profile.has_inks_of(self.rules) else None
 
 
 def household() -> Household:

@@ -3,7 +3,7 @@
 import base64
 import math
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -18,7 +18,7 @@ from rummyscan.vision.counting import RackCount
 from rummyscan.vision.drawing import as_jpeg
 from rummyscan.vision.input import photos
 from rummyscan.vision.profile import Profile
-from rummyscan.vision.result import Outline, Scan, SeenTile
+from rummyscan.vision.result import Outline, Scan, SeenTile, Tip
 from rummyscan.vision.scanner import scan_photo
 from rummyscan.webui.tab import UNREADABLE, Board, Corners, Photo, Piece
 
@@ -39,10 +39,10 @@ def preview_of(photo: photos.Photo) -> str:
 
 
 def scanned(
-    photo: photos.Photo, rules: Rules, profile: Profile | None, *, every_rack: bool = False
+    photo: photos.Photo, rules: Rules, profiles: Sequence[Profile], *, every_rack: bool = False
 ) -> Scan:
     """The tiles of a photo. One with none is refused."""
-    scan = scan_photo(photo, rules, profile, every_rack=every_rack)
+    scan = scan_photo(photo, rules, profiles, every_rack=every_rack)
     scan.require_tiles(say("that photo"))
     return scan
 
@@ -64,9 +64,14 @@ def _pieces(scan: Scan, tiles: Iterable[SeenTile]) -> list[Piece]:
     ]
 
 
+def is_for_the_page(tip: Tip, scan: Scan) -> bool:
+    """Advice to set other inks is not, as the page asks about them itself."""
+    return not (tip.code == "other-inks" and scan.colours)
+
+
 def _photo(scan: Scan, name: str, left_out: Iterable[SeenTile]) -> Photo:
-    advice = scan.advice[0].message if scan.advice else ""
-    return Photo(name, scan.size, _pieces(scan, left_out), advice=advice, colours=scan.colours)
+    advice = next((tip.message for tip in scan.advice if is_for_the_page(tip, scan)), "")
+    return Photo(name, scan.size, _pieces(scan, left_out), advice=advice)
 
 
 def table_in(scan: Scan, name: str) -> Board:
@@ -117,7 +122,7 @@ def racks_in(scan: Scan, name: str) -> Board:
 @cache
 def _sample_scan(file: str, rules: Rules) -> Scan:
     with opened((files("rummyscan.samples") / file).read_bytes()) as photo:
-        return scanned(photo, rules, None)
+        return scanned(photo, rules, [])
 
 
 def sample_board(rules: Rules, part: str) -> Board:

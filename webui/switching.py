@@ -13,7 +13,6 @@ from rummyscan.solver.play.game import Game
 from rummyscan.solver.play.refusals import GoneError, moved_on
 from rummyscan.solver.play.state import GameState, Mode
 from rummyscan.solver.text.errors import InputError
-from rummyscan.vision.profile import Profile
 from rummyscan.webui import clock
 from rummyscan.webui.host import GameHost
 from rummyscan.webui.storage import games, rounds
@@ -52,7 +51,7 @@ def _where_it_was_left(host: GameHost, game_id: int) -> GameState:
     with host.home.store.transaction() as database:
         game = games.load(database, game_id)
         stored = rounds.load_last_of(database, game_id)
-    return stored or GameState.dealt(game, "hands-free", host.home.for_this_box(game.rules))
+    return stored or GameState.dealt(game, "hands-free", game.rules)
 
 
 def resume(host: GameHost, game_id: int) -> None:
@@ -76,7 +75,7 @@ def put_away(host: GameHost, rules: Rules | None = None) -> None:
         changes = home.choosing(rules) if rules else Settings()
         if game:
             changes["game"] = game.id
-        fresh = GameState.with_no_game(home.for_this_box(rules) if rules else home.rules)
+        fresh = GameState.with_no_game(rules or home.rules)
         host.commit(host.state.succeeded_by(fresh), changes)
 
 
@@ -101,27 +100,19 @@ def use_rules(host: GameHost, rules: Rules) -> None:
     with host.lock:
         if rules.name != host.state.round.rules.name:
             return put_away(host, rules)
-        change = commands.ChangeRules(host.home.for_this_box(rules))
+        change = commands.ChangeRules(rules)
         return host.commit(apply(host.state, change, clock.now()), host.home.choosing(rules))
 
 
-def use_profile(host: GameHost, profile: Profile | None) -> None:
-    """Keep a box's profile, or none. A game that is being played takes its inks from now on."""
-    home = host.home
+def use_calibration(host: GameHost, stored: dict[str, Any], language: str) -> None:
+    """Keep a calibrated box. Its games take its inks from now on, even one that is being played."""
+    home, profile = host.home, profile_file.from_dict(stored)
+    profile_file.check_names(profile, language)
     with host.lock:
-        home.save({"profile": profile_file.to_dict(profile) if profile else None})
-        if profile and home.rules.name in profile.games and not home.profile:
-            home.save(home.choosing(profile.fit(home.rules)))  # other inks had been chosen for it
+        profile = profile if profile.games else profile.made_for(home.rules)
+        home.boxes.calibrate(profile, home.taking_inks(profile, profile.games))
         host.apply(commands.ChangeRules(home.rules))
         host.announce()
-
-
-def use_stored_profile(host: GameHost, stored: dict[str, Any] | None, language: str) -> None:
-    profile = None if stored is None else profile_file.from_dict(stored)
-    if profile:
-        profile_file.check_names(profile, language)
-        profile = profile if profile.games else profile.made_for(host.home.rules)
-    use_profile(host, profile)
 
 
 def score_by_hand(

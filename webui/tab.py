@@ -44,7 +44,6 @@ class Photo(Struct, omit_defaults=True):
     covered: list[Corners] = []  # tiles on racks, which are painted over
     advice: str = ""
     close: bool = False  # other tiles may be the rack that was meant
-    colours: str | None = None  # the inks in it, if they are not those of the rules
 
 
 class Board(Struct, omit_defaults=True):
@@ -138,6 +137,7 @@ class Dialog(Struct, omit_defaults=True):
         "animal",
         "melds",
         "owners",
+        "inks",
     ]
     title: str = ""
     label: str = ""  # of its main button

@@ -12,7 +12,7 @@ from rummyscan.solver.game.palette import MARKS
 from rummyscan.solver.game.tiles import Ink, written
 from rummyscan.solver.referee.following.observations import HOURS
 from rummyscan.solver.text import words
-from rummyscan.webui import boards, seats, sheets
+from rummyscan.webui import boards, other_inks, seats, sheets
 from rummyscan.webui.phones import phones
 from rummyscan.webui.screens import player, round, set_up, stages, turn_list
 from rummyscan.webui.screens.codes import codes_for
@@ -93,5 +93,6 @@ def set_up_templates(jinja: Environment) -> None:
         usually_changed=set_up.usually_changed,
         table_after=player.table_after,
         address_of_the_game=address_of_the_game,
+        question_about_inks=other_inks.question,
         digest=digest,
     )

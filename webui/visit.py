@@ -77,7 +77,7 @@ class Visit:
             return preset(self.sample)
         correction = self.tab.correction if self.page == "scores" else None
         if game_id := self.game_id or (correction and correction.game):
-            return self.home.for_this_box(self.stored_game(game_id).rules)
+            return self.stored_game(game_id).rules
         return self.home.rules
 
     def stored_game(self, game_id: int) -> Game:

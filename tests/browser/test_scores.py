@@ -114,6 +114,7 @@ def test_a_box_is_calibrated_through_the_webcam_and_forgotten_by_name(page, came
     runs = parse_table("r1-8 | b1-8 | k1-8 | y1-8")
     visit(page, "/calibrate")
     camera(tables.table_photo(runs, tables.plain_box(), stage.Camera((1280, 720), 60)).picture)
+    page.get_by_text("Calibrate", exact=True).click()
     press(page, "Webcam")
     page.wait_for_function("() => document.querySelector('video')?.videoWidth")
     press(page, "Take the picture")
@@ -125,11 +126,11 @@ def test_a_box_is_calibrated_through_the_webcam_and_forgotten_by_name(page, came
     audit(page)
     page.get_by_label("Its name").first.fill("cherry")
     press(page, "Save")
-    expect(page.get_by_text("Your box is calibrated.")).to_be_visible()
+    expect(page.get_by_text("Box 1, calibrated")).to_be_visible()
     assert "0.5" in page.request.get("/profile.toml").text().partition("rack_region")[2][:40]
     press(page, "Forget it")
-    press(page.get_by_role("dialog", name="the box with cherry, blue"), "Forget it")
-    expect(page.get_by_text("Your box is calibrated.")).to_have_count(0)
+    press(page.get_by_role("dialog", name="Forget box 1?"), "Forget it")
+    expect(page.get_by_text("Box 1, calibrated")).to_have_count(0)
 
 
 def test_four_totals_take_two_taps_and_three_evenings_add_up_after_a_restart(new_page, server):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -5,6 +7,11 @@ import pytest
 from rummyscan import scan
 from rummyscan.calibration.profile_file import as_toml, load_profile
 from rummyscan.solver.game.notation import parse_table
+from rummyscan.solver.game.rules import Rules
+from rummyscan.solver.game.tiles import Ink
+from rummyscan.vision.input.photos import open_photo
+from rummyscan.vision.profile import LearntInk, Profile
+from rummyscan.vision.scanner import scan_photo, shipped
 from tests.conftest import FIXTURES, rows_of
 from training.render import lighting, stage, tables
 from training.render.dice import Dice
@@ -44,6 +51,35 @@ def test_a_profile_rescues_odd_inks_and_an_odd_joker_in_another_light(
     assert "needs a purple 6" in cli("check", "--table", "b4 b5 b7", "--profile", profile).out
 
 
+@pytest.mark.parametrize("made_by", ["profile-v1.toml", "profile-v3.toml"])
+def test_a_profile_of_another_box_is_left_out_with_advice(cli, photo_of, made_by):
+    photo = photo_of(JUMBLE)
+    with_it, without = (
+        cli("scan", "--json", photo, *flags).json
+        for flags in (("--profile", FIXTURES / made_by), ())
+    )
+    assert with_it["tiles"] == without["tiles"]
+    assert [tip["code"] for tip in with_it["advice"]] == ["profile-off"]
+
+
+def test_a_profile_of_format_version_3_opens_whole(photo_of):
+    stored = FIXTURES / "profile-v3.toml"
+    assert as_toml(load_profile(stored)) == stored.read_bytes()
+    read = scan(photo_of(JUMBLE, box=odd_box()), profile=stored)
+    assert (rows_of(read.table), read.advice) == (rows_of(JUMBLE), ())
+
+
+def test_a_set_cannot_choose_between_two_close_inks_of_a_box(photo_of):
+    photo = open_photo(photo_of("r1 y2 r3"))
+    red, yellow, _ = (np.array(seen.look.signature) for seen in scan_photo(photo, Rules()).tiles)
+    # The wrong tile is only a little nearer to this box's yellow than to its red.
+    signatures = {"r": red, "y": yellow + 1.1 * (yellow - red), "b": -red, "k": 0 * red}
+    inks = {Ink(at): LearntInk(at, "#000000", tuple(x)) for at, x in signatures.items()}
+    raw = replace(shipped().raw_scan(photo), profile=Profile(inks, usual_inks=False))
+    read = shipped().interpret(raw, Rules())
+    assert (str(read.table), read.tiles[1].unsure) == ("r1 y2 r3", True)
+
+
 def test_regions_hold_only_for_the_camera_that_marked_them(cli, photo_of, runs, tmp_path):
     profile = tmp_path / "box.toml"
     regions = "--table-region", "0,0.45,1,0.55", "--rack-region", "0,0.6,1,1"
@@ -72,12 +108,13 @@ def test_a_profile_of_format_version_1_opens_whole(tmp_path, photo_of):
 @pytest.mark.parametrize(
     ("right", "wrong", "named"),
     [
-        ("version = 1", "version = 3", "update rummyscan"),
+        ("version = 1", "version = 4", "update rummyscan"),
         ("usual_inks", "usual_inkz", "usual_inks"),
         ("colour =", "color =", "colour"),
         ('colour = "#', 'colour = "red; ', "inks.r.colour"),
         ("0.431,", "nan,", "inks.r.signature"),
         ("usual_inks = true", 'games = ["kidz"]', "kids"),
+        ("[inks.r]", '[numerals]\n7 = "00"\n[inks.r]', "numerals.7"),
         ("[inks.r]", "[inks.r", "not a TOML"),
     ],
 )

@@ -1,14 +1,16 @@
 """Which games a profile applies to, and what it calls its inks."""
 
-from dataclasses import replace
+import tomllib
+from dataclasses import asdict, replace
 
 import pytest
 
 from rummyscan import load_rules, scan
 from rummyscan.calibration.profile_file import as_toml, load_profile, save_profile, to_dict
 from rummyscan.webui.app import create_app
+from rummyscan.webui.storage import settings
+from rummyscan.webui.storage.store import Store
 from tests.conftest import FIXTURES, SAMPLES
-from tests.webui.household import Device
 
 OLD = FIXTURES / "profile-v1.toml"  # red, purple, black and brown
 
@@ -26,8 +28,8 @@ def calibrate(client, black_as="k", **names):
     return client.put("/api/profile", json={"profile": stored})
 
 
-def colours(client, rules, **settings):
-    return client.put("/api/rules", json={"rules": rules, "settings": settings}).json["colours"]
+def colours(client, rules, **changes):
+    return client.put("/api/rules", json={"rules": rules, "settings": changes}).json["colours"]
 
 
 def fault(client, table, language="en"):
@@ -35,22 +37,29 @@ def fault(client, table, language="en"):
     return answer.json["faults"][0]["message"]
 
 
-def test_a_profile_is_off_for_another_box_and_says_so(client):
+def test_a_calibration_names_the_inks_only_of_games_that_have_them(client):
     calibrate(client)
     assert colours(client, "kids") == "rbgy" and "blue 6" in fault(client, "b4 b5 b7")
-    assert "calibration is off" in client.get("/calibrate").text
     assert colours(client, "gin") == "rbky" and "purple 6" in fault(client, "b4 b5 b7")
-    assert "calibration is off" not in client.get("/calibrate").text
-    assert colours(client, "classic", colours="rbgy") == "rbgy"
-    assert "calibration is off" in client.get("/calibrate").text
+    client.put("/api/profile", json={"profile": None})
+    assert "blue 6" in fault(client, "b4 b5 b7") and client.get("/profile.toml").status_code == 422
 
 
-@pytest.mark.parametrize(("rules", "settings"), [("kids", {}), ("classic", {"colours": "rbgy"})])
-def test_one_tap_says_that_it_is_the_same_box(client, rules, settings):
+def test_a_calibration_gives_its_inks_to_the_games_of_its_box(client):
+    colours(client, "kids")
     calibrate(client)
-    colours(client, rules, **settings)
-    Device(client).do("keep-box")
-    assert "purple 6" in fault(client, "b4 b5 b7 | k1-3")
+    assert [colours(client, game) for game in ("kids-mini", "kids")] == ["rbky", "rbky"]
+    assert colours(client, "kids", colours="rbgy") == "rbgy"
+
+
+def test_an_earlier_releases_calibration_becomes_a_box_and_keeps_its_games_inks(tmp_path):
+    stored = to_dict(load_profile(OLD).made_for(load_rules("kids")))
+    with Store(tmp_path).transaction(write=True) as database:
+        settings.save(database, {"profile": stored, "rules": asdict(load_rules("kids"))})
+    for _ in range(2):
+        client = create_app(tmp_path).test_client()
+        assert "purple 6" in fault(client, "b4 b5 b7 | k1-3")
+        assert tomllib.loads(client.get("/profile.toml").text) == {"version": 2, **stored}
 
 
 def test_a_calibration_in_mid_game_brings_its_inks_to_the_scores(client):

@@ -8,8 +8,12 @@ from dataclasses import replace
 import pytest
 from PIL import Image, ImageOps
 
+from rummyscan.calibration.learning import calibrate
 from rummyscan.calibration.profile_file import load_profile, save_profile
+from rummyscan.solver.game.rules import PRESETS
 from rummyscan.solver.game.tiles import Ink
+from rummyscan.vision.input.photos import open_photo
+from rummyscan.vision.scanner import PROFILE_OFF, scan_photo
 
 
 @pytest.fixture
@@ -99,6 +103,17 @@ def test_two_photos_give_the_best_play(shared, cli, monkeypatch, pair, laid):
     monkeypatch.chdir(shared / "photos/test/demo")
     ran = cli("suggest", "--json", "--table", f"table-{pair}.jpg", "--rack", f"rack-{pair}.jpg")
     assert (len(ran.json["placed"]), ran.json["unsure"]) == (laid, [])
+
+
+def test_a_real_boxs_profile_changes_nothing_in_other_boxes(shared):
+    photos, rules = shared / "photos/test", PRESETS["classic"]
+    profile = calibrate([open_photo(photos / "wood-tables/02.jpg")], rules).profile
+    inks = {at: replace(ink, signature=ink.signature[:6]) for at, ink in profile.inks.items()}
+    older = replace(profile, inks=inks, numerals={})
+    for photo in map(open_photo, (photos / "bold-racks/03.jpg", photos / "teal/01.jpg")):
+        plain = scan_photo(photo, rules)
+        for read in (scan_photo(photo, rules, [given]) for given in (profile, older)):
+            assert (read.rows, read.advice) == (plain.rows, (*plain.advice, PROFILE_OFF))
 
 
 def test_a_real_box_laid_out_in_runs_calibrates(shared, cli, tmp_path):

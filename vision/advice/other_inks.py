@@ -13,7 +13,11 @@ _SURELY_THERE = 2.0  # log-odds
 def inks_seen(chains: list[list[TileReading]], rules: Rules) -> str | None:
     """The box's inks, if one that the rules lack is plainly there."""
     sure = [r for chain in chains for r in chain if r.presence > _SURELY_THERE and not r.is_joker]
-    plain = {Ink(INKS[r.inks.argmax()]) for r in sure if r.inks.max() > SURE}
+    return box_with({Ink(INKS[r.inks.argmax()]) for r in sure if r.inks.max() > SURE}, rules)
+
+
+def box_with(plain: set[Ink], rules: Rules) -> str | None:
+    """The likeliest inks of a box that has these ones, unless the rules have them all."""
     if plain <= set(rules.inks):
         return None
     # Green most often takes black's place, and black green's.

@@ -10,7 +10,6 @@ from rummyscan.vision import outputs as out
 from rummyscan.vision.layout import rows
 from rummyscan.vision.layout.evidence import CLOSE_CALL, PLAIN_JOKER, TileChances
 from rummyscan.vision.networks import Weights, log_softmax
-from rummyscan.vision.profile import Profile
 from rummyscan.vision.read import inks, tesseract
 from rummyscan.vision.read.crops import softness
 from rummyscan.vision.read.reader import TileReading
@@ -28,7 +27,6 @@ def with_inks(
     weights: Weights,
     readings: list[TileReading],
     rules: Rules,
-    profile: Profile | None,
 ) -> list[TileReading]:
     """Settle every reading's `inks`. Jokers and doubtful tiles get no say in the others'."""
     colours, raw = np.stack([r.colours for r in readings]), np.stack([r.raw for r in readings])
@@ -38,7 +36,7 @@ def with_inks(
     # Doubtful detections are named with the rest, which are then named again without them.
     for voters in [numbered] if (trusted == numbered).all() else [numbered, trusted]:
         if voters.any():
-            named[voters] = inks.name_inks(weights, colours[voters], raw[voters], rules, profile)
+            named[voters] = inks.name_inks(weights, colours[voters], raw[voters], rules)
     return [replace(r, inks=np.exp(row)) for r, row in zip(readings, named, strict=True)]
 
 

@@ -1,6 +1,7 @@
 """Read a frame, or part of one, with the results in the background's pixels."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -75,6 +76,8 @@ class FrameReader:
         self._plane: Plane | None = None
         self._size, self._has_black = (0, 0), False
         self._readings: list[TileReading] = []
+        self._recent: deque[TileReading] = deque(maxlen=_TO_NAME_INKS)  # to know the box by
+        self._match: Profile | None = None
 
     def read(
         self,
@@ -82,26 +85,33 @@ class FrameReader:
         region: Rectangle | None,
         to_frame: Array,
         rules: Rules,
-        profile: Profile | None,
+        profiles: Sequence[Profile],
     ) -> FrameReading:
         """Read a region of the picture, or all of it.
 
         `region` is in the background's pixels, which `to_frame` takes to the picture's.
         """
         photo, scanner = Photo.of(picture), shipped()
-        profile = profile and profile.for_frames(photo.size)
+        profiles = [profile.for_frames(photo.size) for profile in profiles]
+        # The box of the last reading is the best guess at this one's.
+        guess = next((p for p in profiles if self._match and p.box == self._match.box), None)
         if region and self._plane and photo.size == self._size:
             corners = moved(np.reshape(region, (2, 2)), to_frame).clip(0, photo.size)
             left, top, right, bottom = corners.ravel().tolist()
-            raw_scan = scanner.raw_scan(photo, profile, self._plane, (left, top, right, bottom))
+            part = self._plane, (left, top, right, bottom)
+            raw_scan = scanner.raw_scan(photo, guess, *part)
+            raw_scan = scanner.matched(raw_scan, rules, profiles, *part, self._recent)
         else:
-            raw_scan, region = scanner.raw_scan(photo, profile), None
+            raw_scan = scanner.matched(scanner.raw_scan(photo, guess), rules, profiles)
             flat = sum(reading.detection.on_rack < 0 for reading in raw_scan.tiles)
             self._plane = raw_scan.plane if flat >= _SOUND_PLANE else None
-            self._size, self._readings = photo.size, raw_scan.tiles
+            self._size, self._readings, region = photo.size, raw_scan.tiles, None
+            self._recent.clear()
+        self._recent += raw_scan.tiles
+        self._match = raw_scan.profile
         others = self._readings[:_TO_NAME_INKS] if region else []
         scan = scanner.interpret(
-            raw_scan, rules, profile, second_opinion=False, elsewhere=others, watched=True
+            raw_scan, rules, profiles, second_opinion=False, elsewhere=others, watched=True
         )
         self._has_black |= any(s.tile.ink == Ink.BLACK and not s.unsure for s in scan.tiles)
         has_no_green = (

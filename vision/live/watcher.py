@@ -1,6 +1,7 @@
 """Watch a table through a stream of frames, and read it only when and where it has changed."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -39,8 +40,9 @@ class Watcher:
     `scan` is the table as it last rested, and `version` counts the times its tiles changed.
     """
 
-    def __init__(self, rules: Rules, profile: Profile | None = None) -> None:
-        self.rules, self.profile = rules, profile
+    def __init__(self, rules: Rules, profiles: Sequence[Profile] = ()) -> None:
+        self.rules, self.profiles = rules, profiles
+        self._edition = 0
         self.state: State = "changing"
         self.scan: Scan | None = None
         self.version = 0
@@ -72,14 +74,15 @@ class Watcher:
         tips = (tip for tip in (self.scan.advice if self.scan else ()) if tip.code not in idle)
         return (*[TOO_SLOW] * self._pace.is_slow, *tips)
 
-    def use(self, rules: Rules, profile: Profile | None) -> None:
-        """Change the rules and the profile.
+    def use(self, rules: Rules, profiles: Sequence[Profile], edition: int = 0) -> None:
+        """Change the rules and the profiles.
 
-        Other inks may give other tiles, so everything is then read afresh.
+        Other inks may give other tiles, so everything is then read afresh. So it is with a new
+        `edition` of the profiles, but not when they have only learnt a little more.
         """
-        if (rules.box, profile) != (self.rules.box, self.profile):
+        if (rules.box, edition) != (self.rules.box, self._edition):
             self.start_afresh()
-        self.rules, self.profile = rules, profile
+        self.rules, self.profiles, self._edition = rules, profiles, edition
 
     def start_afresh(self) -> None:
         """Take the next frames as another camera's."""
@@ -175,7 +178,7 @@ class Watcher:
         self.readings += 1
         to_frame = tabletop.background.shift * picture.shape[1] / tabletop.background.shape[1]
         try:
-            reading = self._reader.read(picture, region, to_frame, self.rules, self.profile)
+            reading = self._reader.read(picture, region, to_frame, self.rules, self.profiles)
         except InputError as error:  # such as a picture with no colour; the next may be better
             self.trouble = error
             return None
@@ -191,7 +194,13 @@ class Watcher:
             self._public.renew(picture, to_frame)
         # Advice about the whole picture stands until the whole picture is read again.
         whole = self.scan if reading.region and self.scan else reading.scan
-        self._show(tabletop, replace(whole, size=reading.scan.size))
+        looks = reading.scan.unreadable_looks or whole.unreadable_looks * bool(reading.region)
+        self._show(
+            tabletop,
+            replace(
+                whole, size=reading.scan.size, profile=reading.scan.profile, unreadable_looks=looks
+            ),
+        )
         return reading
 
     def _notice_a_turn(self, reading: FrameReading) -> None:

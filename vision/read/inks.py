@@ -9,12 +9,10 @@ from rummyscan.solver.game.tiles import Ink
 from rummyscan.vision import outputs as out
 from rummyscan.vision.arrays import Array
 from rummyscan.vision.networks import Weights, log_softmax
-from rummyscan.vision.profile import Profile
 
 _FOREIGN_INK = 1.5  # log-odds against an ink that the rules in force do not have
 _PLAIN_INK = 0.8
 _TEAL = -0.42  # yellowness for each unit of redness, below which a green is bluish
-_PER_DISTANCE = 30  # log-odds lost for each unit that a signature is from a learnt ink
 
 
 def measure_colours(crops: Array) -> tuple[Array, Array]:
@@ -54,7 +52,8 @@ def signatures(colours: Array, raw: Array) -> Array:
     """Each tile's ink as numbers that change little with the light."""
     ink, face = in_logs(colours).transpose(1, 0, 2)
     ratio = ink - face
-    return np.hstack([raw[:, out.TINT], 0.25 * (ratio - ratio.mean(axis=1, keepdims=True))])
+    darkness = ratio.mean(axis=1, keepdims=True)
+    return np.hstack([raw[:, out.TINT], 0.25 * (ratio - darkness), 0.25 * darkness])
 
 
 def name_inks(
@@ -62,12 +61,9 @@ def name_inks(
     colours: Array,
     raw: Array,
     rules: Rules,
-    profile: Profile | None,
 ) -> Array:
-    """Log-probabilities of this game's and box's inks for each tile. Leave jokers out."""
+    """Log-probabilities of this game's inks for each tile. Leave jokers out."""
     inks = log_softmax(weights.infer("inks", _features(colours, raw)[None])[0])
-    if profile and profile.inks:
-        return _by_profile(signatures(colours, raw), inks, profile)
     blue, black, green = (out.INKS.index(letter) for letter in "bkg")
     seen = set(inks.argmax(axis=1)[inks.max(axis=1) > math.log(_PLAIN_INK)])
     if Ink.GREEN not in rules.inks and blue not in seen:
@@ -78,15 +74,3 @@ def name_inks(
         inks[slotted, green] = -20
     foreign = [letter not in rules.colours for letter in out.INKS]
     return log_softmax(inks - _FOREIGN_INK * np.array(foreign))
-
-
-def _by_profile(seen: Array, judged: Array, profile: Profile) -> Array:
-    columns = [out.INKS.index(letter) for letter in profile.inks]
-    learnt = np.array([ink.signature for ink in profile.inks.values()])
-    # Another light shifts every ink alike, so take out the shift that they share.
-    nearest = np.linalg.norm(seen[:, None] - learnt, axis=2).argmin(axis=1)
-    shift = np.median(seen - learnt[nearest], axis=0) * len(set(nearest)) / len(learnt)
-    distances = np.linalg.norm((seen - shift)[:, None] - learnt, axis=2)
-    inks = np.full_like(judged, -30)
-    inks[:, columns] = -_PER_DISTANCE * distances + profile.usual_inks * judged[:, columns] / 2
-    return log_softmax(inks)

@@ -13,7 +13,7 @@ from rummyscan.vision.plane import Plane
 from rummyscan.vision.profile import Profile
 from rummyscan.vision.read.crops import Cropper, standardise
 from rummyscan.vision.read.inks import measure_colours
-from rummyscan.vision.read.likeness import likeness
+from rummyscan.vision.read.likeness import with_known_jokers
 
 _CLEAR, _CLEAR_INK, _HOPELESS = 0.98, 0.8, 0.02  # chances that need no second look
 _ZOOMS = [-1.08, 0.92, -0.96]  # for the second look; a negative one turns the crop over
@@ -21,8 +21,7 @@ _TILE_LIKE = 4.0  # log-odds that need no other pose
 _TURNS = (0, -0.3, 0.3)  # radians
 _STRONG_HEAT = 0.4
 _MOST_LOG_ODDS = 9  # log-odds from the reader beyond which it is no surer
-# In log-odds: the detector's say in which way is up, and a profile's in what is a joker.
-_DIRECTION, _KNOWN_JOKER = 1.5, 12.0
+_DIRECTION = 1.5  # log-odds: the detector's say in which way is up
 _BATCH = 128
 
 
@@ -112,8 +111,7 @@ class Reader:
         raw = self._averaged_with_rereads(detections, self._outputs(crops))
         faces = log_softmax(raw[:, out.FACE])
         if self.profile and self.profile.jokers:
-            known = likeness(crops, self.profile.jokers) >= self.profile.joker_likeness
-            faces[known] = log_softmax(_KNOWN_JOKER * (np.arange(faces.shape[1]) == 0))
+            faces = with_known_jokers(faces, crops, self.profile)
         is_tile = np.logaddexp.reduce(faces[:, : out.NOT_A_TILE], axis=1)
         ways = (faces[:, : out.NOT_A_TILE] - is_tile[:, None]).reshape(-1, 2, out.FACES)
         ways[:, 1] -= _DIRECTION * np.array(

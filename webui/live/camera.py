@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from flask import current_app
 
-from rummyscan.solver.game.tiles import Table
+from rummyscan.solver.game.tiles import JOKER, Table, Tiles
 from rummyscan.solver.play.commands import ShowTable
 from rummyscan.solver.play.refusals import ConflictError
 from rummyscan.solver.referee.doubts import Doubt, UnsureTile
@@ -25,11 +25,13 @@ from rummyscan.vision.live.overlay import outlines_to_draw
 from rummyscan.vision.live.watcher import Watcher
 from rummyscan.vision.result import Scan, SeenRow, Tip
 from rummyscan.vision.scanner import scan_photo
-from rummyscan.webui import clock
+from rummyscan.webui import clock, other_inks
 from rummyscan.webui.host import GameHost
 from rummyscan.webui.live import edits
 from rummyscan.webui.live.hands_free import HandsFree
 from rummyscan.webui.live.rack_search import RackSearch
+from rummyscan.webui.live.teacher import Teacher
+from rummyscan.webui.photos import is_for_the_page
 
 GONE_AFTER = 10  # seconds without a frame; a camera pauses for less while it reads a rack
 LONGEST_SETTLING = 10  # seconds
@@ -48,6 +50,7 @@ class CameraView(NamedTuple):
     calls_the_roll: bool  # every seat is asked in turn, and not only the one that is to play
     asks_who: bool
     remark: Text | None  # one that names no player
+    other_inks: str | None  # those to offer, since the camera sees one that the game lacks
 
 
 class LiveCamera:
@@ -58,7 +61,8 @@ class LiveCamera:
         self.watcher = Watcher(host.state.round.rules)
         self.hands_free = HandsFree(host)
         self.state: str | None = None  # that of the last frame, while frames are coming
-        self._host = host
+        self._host, self._teacher = host, Teacher(host.home.boxes)
+        self._inks = other_inks.InksInView()
         self._names: deque[str] = deque(maxlen=16)  # the last is the camera in use
         self._frames, self._at = 0, 0.0
         self._places: dict[str, Any] | None = None
@@ -74,6 +78,11 @@ class LiveCamera:
     def player(self) -> int | None:
         return self.hands_free.player
 
+    @property
+    def _other_inks(self) -> str | None:
+        rules, colours = self._host.state.round.rules, self._inks.colours(self._host.state)
+        return colours if colours and self._host.home.boxes.may_offer(colours, rules) else None
+
     def see(self, name: str, picture: Picture, angle: int | None = None) -> None:
         """Take a frame. A new camera takes over, and the one before waits until it has gone."""
         with self.lock:
@@ -84,11 +93,13 @@ class LiveCamera:
                     )
                 self._names.append(name)
                 self.watcher.start_afresh()
+                self._teacher.start_afresh()
                 self._table_picture = None
             if (now := clock.now()) < self._at:  # the laptop's clock was put back
                 self.watcher = Watcher(self._host.state.round.rules)
             self._at = now
-            self.watcher.use(self._host.state.round.rules, self._host.home.profile)
+            boxes = self._host.home.boxes
+            self.watcher.use(self._host.state.round.rules, boxes.profiles, boxes.edition)
             self._mark_play_area()
             # While a rack is held up, the referee goes on seeing the table as it was.
             table = self._table_picture
@@ -100,7 +111,12 @@ class LiveCamera:
             self._places = outlines_to_draw(top) if (top := self.watcher.tabletop) else None
             if not self.state:
                 threading.Thread(target=self._notice_silence, daemon=True).start()
-            self.state, self._advice = self.watcher.state, self.watcher.advice
+            self.state = self.watcher.state
+            if (scan := self.watcher.scan) and report:
+                self._inks.see("table", scan.tiles, self._host.state)
+            tips = self.watcher.advice
+            self._advice = tuple(tip for tip in tips if not scan or is_for_the_page(tip, scan))
+            self._teacher.see(self.watcher, now)
             self._frames += 1
             self.lock.notify_all()
             with self._host.lock:
@@ -110,14 +126,16 @@ class LiveCamera:
 
     def look_for_a_rack(self, key: str) -> None:
         """Search every camera's frames for the rack of the player on turn, for this hint."""
-        game, profile = self._host.state, self._host.home.profile
+        game, profiles = self._host.state, self._host.home.boxes.profiles
         state, counts = game.round.state, None
         if game.follows_turns and state.is_sure_of(state.current):
             held = state.seats[state.current].tiles
             counts = range(held - len(game.new_tiles), held + 2)
 
         def read(picture: Picture) -> Scan:
-            return scan_photo(Photo.of(picture), state.rules, profile, second_opinion=False)
+            scan = scan_photo(Photo.of(picture), state.rules, profiles, second_opinion=False)
+            self._inks.see("rack", scan.tiles, game)
+            return scan
 
         self.rack_search = RackSearch(key, read, counts, game.seen_table.tiles)
 
@@ -152,10 +170,10 @@ class LiveCamera:
             report.table, host.state.round.rules
         )
         self._is_shared = not is_strange or host.state.round.could_lead_to(report.table)
-        if self._is_shared:
+        if self._is_shared and not self._other_inks:
             unsure = tuple(map(UnsureTile.of, report.doubts))
             host.apply(ShowTable(str(report.table), unsure, "camera", revision=host.state.revision))
-        else:  # it may be a rack, so the referee is to say nothing of it
+        else:  # it may be a rack, or the game's inks may be wrong, so the referee is to keep quiet
             report = replace(report, recent=tuple(map(_unclear, report.recent)), clear=False)
         self.hands_free.see(report, self.watcher.held_hand)
 
@@ -196,6 +214,9 @@ class LiveCamera:
     def correct(self, table: Table, doubts: Sequence[Doubt]) -> None:
         with self.lock:
             self._rewrite = edits.correct(self.watcher, table, doubts, self._at)
+            rewrite = self._rewrite
+            added = Table(rewrite.meant).tiles - Table(rewrite.read).tiles if rewrite else Tiles()
+            self._teacher.corrected(self.watcher, self._at, added_a_joker=JOKER in added)
             self._told = [TableChanged.of(table, doubts, self._at)]
 
     def public_picture(self) -> Picture | None:
@@ -228,6 +249,7 @@ class LiveCamera:
             calls_the_roll=following.seating.asked_for,
             asks_who=following.asks_who,
             remark=remark.text(self._host.state.round.players) if remark and is_live else None,
+            other_inks=self._other_inks,
         )
 
 

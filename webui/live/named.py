@@ -9,8 +9,8 @@ import numpy as np
 from rummyscan.solver.game.rules import Rules
 from rummyscan.vision.input.photos import Photo
 from rummyscan.vision.live.watcher import Watcher
-from rummyscan.vision.profile import Profile
 from rummyscan.vision.result import Scan, SeenTile
+from rummyscan.webui.known_boxes import KnownBoxes
 
 MOST_CAMERAS = 8
 _SILENCE = 4  # seconds
@@ -31,12 +31,12 @@ class NamedCameras:
         state, when = self._last
         return state if time.monotonic() - when < _SILENCE else None
 
-    def see(self, name: str, photo: Photo, rules: Rules, profile: Profile | None) -> Watcher:
-        watcher, at = self._cameras.pop(name, (Watcher(rules, profile), 0))
+    def see(self, name: str, photo: Photo, rules: Rules, boxes: KnownBoxes) -> Watcher:
+        watcher, at = self._cameras.pop(name, (Watcher(rules), 0))
         self._cameras[name] = watcher, at + _A_FRAME  # the most recently used comes last
         if len(self._cameras) > MOST_CAMERAS:
             del self._cameras[next(iter(self._cameras))]
-        watcher.use(rules, profile)
+        watcher.use(rules, boxes.profiles, boxes.edition)
         watcher.see(photo.picture, at)
         self._last = released_state(watcher), time.monotonic()
         return watcher

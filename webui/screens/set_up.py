@@ -75,7 +75,7 @@ class SetUpScreen:
     def __init__(self, visit: Visit) -> None:
         home, self.draft = visit.home, set_up_in(visit)
         self.boxes = {name: home.rules_of(name) for name in PRESETS}
-        self.rules = home.for_this_box(home.rules_of(self.draft.rules))
+        self.rules = home.rules_of(self.draft.rules)
         with suppress(InputError):  # Start says what is wrong
             self.rules = with_typed(self.rules, self.draft.settings)
         chosen = home.settings.get("animals", {}) | self.draft.animals

@@ -35,7 +35,8 @@ class Settings(TypedDict, total=False):
 
     rules: dict[str, Any]  # of the box that is chosen
     house_rules: dict[str, dict[str, Any]]  # those that each other box was last played by
-    profile: dict[str, Any] | None
+    boxes: dict[str, Any]  # see `shelf_format`
+    profile: dict[str, Any] | None  # an earlier release's calibration, until it joins the boxes
     game: int | None  # the one that was last put away
     animals: dict[str, str]  # by player
     hands_free: bool  # for rounds of format 2, which stored no mode

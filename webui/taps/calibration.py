@@ -1,9 +1,12 @@
-"""Taps that learn a box from a photo of its runs, and keep or forget it."""
+"""Taps about the household's boxes: calibrate one, forget one, or play with its inks."""
+
+from msgspec import structs
 
 from rummyscan.calibration import learning, profile_file
-from rummyscan.webui import photos, switching
+from rummyscan.webui import box_photos, photos, switching
 from rummyscan.webui.sheets import whole_number
 from rummyscan.webui.tab import Calibration, Photo
+from rummyscan.webui.taps import tiles
 from rummyscan.webui.taps.tap import Tap
 from rummyscan.webui.visit import Visit
 
@@ -46,15 +49,46 @@ class EditBox(Tap, tag="edit-box"):
                 if typed := visit.fields.get(f"{name}-{side}"):
                     profile[name][side] = whole_number(typed) / 100
         if self.save:
-            switching.use_stored_profile(visit.host, profile, visit.language)
+            switching.use_calibration(visit.host, profile, visit.language)
             visit.tab.calibration = None
 
 
-class KeepBox(Tap, tag="keep-box"):
-    """Use the saved box for this game too, or `forget` it."""
+class ForgetBox(Tap, tag="forget-box"):
+    """Forget all that is known of one box."""
 
-    forget: bool = False
+    box: int
 
     def carry_out(self, visit: Visit) -> None:
-        saved = None if self.forget else visit.home.profiles.saved
-        switching.use_profile(visit.host, saved and saved.also_for(visit.rules))
+        visit.home.boxes.forget(self.box)
+        visit.host.announce()
+
+
+class AnswerAboutInks(Tap, tag="inks"):
+    """Play with the inks that were seen, or never offer them again.
+
+    The photo or the correction that raised the question is `waiting`, and is carried out now.
+    """
+
+    colours: str
+    use: bool
+    waiting: tiles.UsePhoto | tiles.Edit | None = None
+
+    def carry_out(self, visit: Visit) -> None:
+        host, home, tap = visit.host, visit.home, self.waiting
+        with host.lock:
+            rules, before = home.rules.changed({"colours": self.colours}), host.state.revision
+            if self.use:
+                switching.use_rules(host, rules)
+            else:
+                home.boxes.refuse_inks(rules.colours, rules)
+                host.announce()
+            visit.look()
+        if not tap:
+            return
+        if tap.revision == before:  # the change of inks does not outdate it
+            tap = structs.replace(tap, revision=visit.state.revision)
+        visit.tab.dialog = visit.tab.dialog and visit.tab.dialog.parent
+        if isinstance(tap, tiles.UsePhoto):
+            tap.use(visit, box_photos.resume(visit, tap.id))
+        elif self.use:
+            tap.carry_out(visit)

@@ -54,7 +54,7 @@ class Start(Tap, tag="start"):
     def carry_out(self, visit: Visit) -> None:
         EditSetUp().carry_out(visit)
         home, draft = visit.home, set_up_in(visit)
-        rules = with_typed(home.for_this_box(home.rules_of(draft.rules)), draft.settings)
+        rules = with_typed(home.rules_of(draft.rules), draft.settings)
         animals = animals_for(draft.names, home.settings.get("animals", {}) | draft.animals)
         has_enough = sum(bool(name.strip()) for name in draft.names) >= rules.min_players
         players = {

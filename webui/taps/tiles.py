@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import structs
+from msgspec import structs, to_builtins
 
 from rummyscan.solver.game.notation import parse_table, parse_tiles
 from rummyscan.solver.play import commands
@@ -13,7 +13,7 @@ from rummyscan.solver.referee.turn_faults import table_faults
 from rummyscan.solver.text.words import Text, say
 from rummyscan.vision.counting import RackCount
 from rummyscan.vision.result import Scan
-from rummyscan.webui import boards, photos, switching
+from rummyscan.webui import boards, box_photos, photos
 from rummyscan.webui.requests import wrong
 from rummyscan.webui.tab import Board, Code, Dialog, Piece, Rows
 from rummyscan.webui.taps.round import preview
@@ -31,13 +31,13 @@ class UsePhoto(Tap, tag="photo"):
 
     def carry_out(self, visit: Visit) -> None:
         with visit.host.reading_a_photo(), photos.opened(visit.upload) as photo:
-            profile = None if visit.sample else visit.home.profiles.for_game(visit.rules)
-            scan = photos.scanned(photo, visit.rules, profile, every_rack=self.board == "everyone")
+            every_rack = self.board == "everyone"
+            scan, colours = box_photos.read(visit, photo, self.id, every_rack=every_rack)
             visit.preview = photos.preview_of(photo) if self.preview else None
             visit.look()
-            self._use(visit, scan)
+            return _ask_about_inks(visit, colours, self) if colours else self.use(visit, scan)
 
-    def _use(self, visit: Visit, scan: Scan) -> None:
+    def use(self, visit: Visit, scan: Scan) -> None:
         if self.board == "everyone":
             boards.keep(visit, self.board, photos.racks_in(scan, self.id))
             visit.tab.dialog = Dialog("owners", tap={"do": "share-out", "sheet": self.sheet})
@@ -61,6 +61,12 @@ class UsePhoto(Tap, tag="photo"):
 
     def _put(self, visit: Visit, name: str, new: Board) -> None:
         boards.put(visit, name, new, "photo", self.revision)
+
+
+def _ask_about_inks(visit: Visit, colours: str, waiting: Tap) -> None:
+    answer = {"do": "inks", "colours": colours, "waiting": to_builtins(waiting)}
+    parent = visit.tab.dialog if visit.tab.dialog and visit.tab.dialog.name == "melds" else None
+    visit.tab.dialog = Dialog("inks", tap=answer, parent=parent)
 
 
 def _query(game: GameState, scan: Scan) -> Text | None:
@@ -136,12 +142,14 @@ class Edit(Tap, tag="edit"):
 
     def carry_out(self, visit: Visit) -> None:
         old = _as_seen(visit, self.board, self.about)
+        if colours := box_photos.inks_needed_by(visit, old, self.tile):
+            return _ask_about_inks(visit, colours, self)
         rows = list(map(list, old.rows))
         try:
             edited = old.earlier or rows if self.change == "undo" else self._edited(rows)
         except IndexError:
             raise wrong("index") from None
-        _put_edited(visit, self.board, old, edited, self.revision)
+        return _put_edited(visit, self.board, old, edited, self.revision)
 
     def _edited(self, rows: Rows) -> Rows:
         row, piece = rows[self.row], rows[self.row][self.index]
@@ -212,13 +220,3 @@ class StartAgain(Tap, tag="clear"):
         tab = visit.tab
         tab.boards, tab.adding_up = {}, {}
         tab.hint, tab.opening, tab.offer = None, False, ("", None)
-
-
-class UseInks(Tap, tag="inks"):
-    """Play with the inks that a photo showed."""
-
-    colours: str
-
-    def carry_out(self, visit: Visit) -> None:
-        switching.use_rules(visit.host, visit.home.rules.changed({"colours": self.colours}))
-        visit.tab.boards = {}

@@ -33,7 +33,7 @@ class _Start(GivenRules):
 @routes.post("/api/games")
 def start() -> ResponseReturnValue:
     asked, home = read(_Start), household()
-    rules = home.for_this_box(asked.applied_to(without_variations(home.rules_of(asked.rules))))
+    rules = asked.applied_to(without_variations(home.rules_of(asked.rules)))
     players = [name.strip() for name in asked.players or []]
     if not set(asked.animals or []) <= set(ANIMALS):
         raise wrong("animals")

@@ -40,7 +40,7 @@ def _cameras() -> NamedCameras:
 @routes.post("/api/frames/<camera>")
 def named_frame(camera: str) -> ResponseReturnValue:
     with photos.opened(request.get_data()) as photo, _cameras().lock:
-        watcher = _cameras().see(camera[:64], photo, rules_in_force(), household().profile)
+        watcher = _cameras().see(camera[:64], photo, rules_in_force(), household().boxes)
         state = released_state(watcher)
         scan = watcher.scan if state == "steady" else None
         return {

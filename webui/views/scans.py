@@ -22,7 +22,7 @@ def rules_in_force() -> Rules:
     if sample := request.args.get("sample"):
         return preset(sample)
     if game := request.args.get("game", type=int):
-        return home.for_this_box(home.stored_game(min(abs(game), 2**62)).rules)
+        return home.stored_game(min(abs(game), 2**62)).rules
     return home.rules
 
 
@@ -41,9 +41,9 @@ def answer_for(scan: Scan) -> dict[str, Any]:
 @routes.post("/api/scan")
 def scan() -> ResponseReturnValue:
     rules = rules_in_force()
-    profile = None if "sample" in request.args else household().profiles.for_game(rules)
+    profiles = [] if "sample" in request.args else household().boxes.profiles
     with photos.opened(request.get_data()) as photo:
-        result = photos.scanned(photo, rules, profile, every_rack="every_rack" in request.args)
+        result = photos.scanned(photo, rules, profiles, every_rack="every_rack" in request.args)
         return _with_preview(answer_for(result), photo)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from flask import Blueprint, Response, g
+from flask import Blueprint, Response, g, request
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
@@ -41,6 +41,8 @@ class _Choice(GivenRules):
 def choose_rules() -> ResponseReturnValue:
     asked, home = read(_Choice), household()
     base = home.rules_of(asked.rules) if asked.keep else preset(asked.rules)
+    if not asked.keep and (profile := home.boxes.last_calibration) and profile.suits(base):
+        base = profile.fit(base)
     switching.use_rules(game_host(), asked.applied_to(base))
     return asdict(home.rules)
 
@@ -51,13 +53,19 @@ class _Chosen(Struct):
 
 @routes.put("/api/profile")
 def use_profile() -> ResponseReturnValue:
-    switching.use_stored_profile(game_host(), read(_Chosen).profile, g.language)
+    """Keep a calibration, or with none forget every box that has one."""
+    boxes = household().boxes
+    if (stored := read(_Chosen).profile) is None:
+        boxes.forget(*(box.number for box in boxes.shelf.boxes if box.calibration))
+        game_host().announce()
+    else:
+        switching.use_calibration(game_host(), stored, g.language)
     return {}
 
 
 @routes.get("/profile.toml")
 def download_profile() -> Response:
-    if (profile := household().profiles.saved) is None:
+    if (profile := household().boxes.to_download(request.args.get("box", type=int))) is None:
         raise InputError(say("There is no profile yet; calibrate first."))
     headers = {"Content-Disposition": "attachment"}
     return Response(profile_file.as_toml(profile), mimetype="application/toml", headers=headers)
