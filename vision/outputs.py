@@ -25,6 +25,7 @@ TINT = slice(34, 37)  # the ink under neutral light: CIELAB over 100
 MIRRORED = 37  # logit
 READER_COLUMNS = 38
 
-# Ink judge: takes a row per tile of INK log-probabilities, TINT, and the measured
+# Ink judges: each takes a row per tile of INK log-probabilities, TINT, and the measured
 # colours of the ink and the face; gives INK logits.
 INK_FEATURES = 14
+PLAIN_JUDGE, PALETTE_JUDGE = INK_JUDGES = "inks", "palette_inks"

@@ -139,7 +139,7 @@ class Scanner:
         raw_scan = raw_scan.with_sets_completed(rules)
         view, marks = raw_scan.view, raw_scan.marks
         lost = "" if photo.palette is None else lost_inks(photo.palette, rules)
-        tiles = beliefs.with_inks(self.weights, [*raw_scan.tiles, *elsewhere], rules)
+        tiles = beliefs.with_inks(self.weights, [*raw_scan.tiles, *elsewhere], rules, bool(lost))
         unaided = {reading.key: reading.inks for reading in tiles[: len(raw_scan.tiles)]}
         tiles = with_learnt_inks(tiles, profile)[: len(raw_scan.tiles)]
         tiles = with_inks_doubted(tiles, lost) if lost else tiles

@@ -63,7 +63,13 @@ def test_a_hand_hides_the_numerals_under_it_and_no_others():
 
 @pytest.mark.parametrize(
     ("name", "kind"),
-    [("detector", "Detector"), ("reader", "Reader"), ("racks", "RackJudge"), ("inks", "InkJudge")],
+    [
+        ("detector", "Detector"),
+        ("reader", "Reader"),
+        ("racks", "RackJudge"),
+        ("inks", "InkJudge"),
+        ("palette_inks", "InkJudge"),
+    ],
 )
 def test_fine_tuning_starts_from_exactly_the_shipped_network(name, kind):
     torch = pytest.importorskip("torch", reason="needs the training group")

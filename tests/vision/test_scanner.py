@@ -194,6 +194,25 @@ def test_the_rules_settle_a_close_call_but_never_a_clear_picture():
     assert clear[3] == chances(k12=0.98, k11=0.02)
 
 
+@pytest.mark.parametrize(
+    ("start", "plain", "fitting"),
+    [("k4-6", "b7", "k7"), ("y4-6", "k7", "y7"), ("r7 k7", "k7", "b7")],
+)
+@pytest.mark.parametrize("chance", [0.91, 0.96])
+def test_a_set_may_doubt_a_plain_ink_but_never_changes_it(start, plain, fitting, chance):
+    last = chances(**{plain: chance, fitting: 1 - chance})
+    *_, weighed = evidence.weigh_row([*({x: 1.0} for x in parse_tiles(start)), last], load_rules())
+    assert 0.5 < weighed[parse_tile(plain)] < 0.9
+    assert sum(weighed.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("table", ["k1-6 b7 | r8 k9-12", "b1-3 k4 b5 | y5 k6 y7 y8"])
+def test_a_tile_in_a_row_of_another_ink_keeps_its_own_ink(table):
+    box = tables.plain_box(b=(60, 100, 160), r=(200, 60, 120))  # a dull blue, and a pink
+    result = read(tables.table_photo(parse_table(table), box))
+    assert rows_of(result.table) == rows_of(parse_table(table))
+
+
 def test_a_row_torn_between_two_sets_is_read_as_one_of_them():
     torn = [chances(b7=0.8, k7=0.2), chances(b8=0.33, k8=0.67), chances(b9=0.33, k9=0.67)]
     weighed = evidence.weigh_row(torn, load_rules())

@@ -1,11 +1,11 @@
-"""Batches and losses for the network that names a photo's inks together."""
+"""Batches and losses for the networks that name a photo's inks together."""
 
 import numpy as np
 import torch
 from torch.nn import functional
 
 from rummyscan.vision.arrays import Array
-from rummyscan.vision.outputs import INK_FEATURES, INKS
+from rummyscan.vision.outputs import INK_FEATURES, INKS, PALETTE_JUDGE, PLAIN_JUDGE
 from rummyscan.vision.read import inks
 from rummyscan.vision.read.crops import Cropper, standardise
 from training.fit.bank import UNKNOWN, Sample
@@ -16,20 +16,20 @@ from training.render import lighting
 from training.render.dice import Dice
 
 BATCH, MOST_TILES = 64, 24
-PALETTE_SHARE = 0.35
-TRUST = 0.6  # scales its logits: on real photos it is surer than it should be
+# For each judge, the share of its scenes that are cut down to a palette.
+PALETTE_SHARES = {PLAIN_JUDGE: 0.0, PALETTE_JUDGE: 0.35}
 # One photo: what the judge is told of each tile, and each tile's true ink.
 Case = tuple[Array, Array]
 
 
-def cases(reader: Reader, bank: list[Sample], dice: Dice) -> list[Case]:
+def cases(reader: Reader, bank: list[Sample], dice: Dice, palette_share: float) -> list[Case]:
     found = []
     for sample in bank:
         tiles = readable(sample.tiles)
         tiles = tiles[tiles["ink"] != UNKNOWN][:MOST_TILES]
         if len(tiles):
             picture = lighting.develop(sample.jpeg)
-            few_colours = dice.chance(PALETTE_SHARE)
+            few_colours = dice.chance(palette_share)
             cropper = Cropper(lighting.with_a_palette(picture, dice) if few_colours else picture)
             crops = np.stack([cropper.crop(*rough_pose(tile, dice, 0.7)) for tile in tiles])
             # Batches of few sizes let PyTorch reuse its kernels.

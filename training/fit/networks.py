@@ -1,4 +1,4 @@
-"""The four networks. `rummyscan.vision.outputs` says what their outputs mean."""
+"""The four kinds of network. `rummyscan.vision.outputs` says what their outputs mean."""
 
 import torch
 from torch import Tensor, nn

@@ -15,7 +15,7 @@ from pathlib import Path
 import cv2
 import torch
 
-from rummyscan.vision.outputs import INK_FEATURES
+from rummyscan.vision.outputs import INK_FEATURES, INK_JUDGES
 from rummyscan.vision.read.crops import CROP_HEIGHT, CROP_WIDTH, VIEW_HEIGHT, VIEW_WIDTH
 from training.fit import bank, detector, ink_judge, rack_judge, reader, shipped
 from training.fit.fitting import Losses, Network, export, fit, prepare
@@ -25,13 +25,13 @@ from training.render.dice import Dice
 HERE = Path(__file__).parents[1]
 SCENES_A_SHARD = 2500
 MINED_SHARDS = 2  # searched for the last detector's false detections
-JUDGE_SHARDS = 3  # the reader is kept from the last, so that the judge meets its honest mistakes
+JUDGE_SHARDS = 3  # the reader is kept from the last, so that the judges meet its honest mistakes
 # The shape of an input to each network, and which of its axes may take any size.
 INPUTS = {
     "detector": ((1, 3, 64, 64), [2, 3]),
     "reader": ((1, 3, CROP_HEIGHT, CROP_WIDTH), [0]),
     "racks": ((1, 3, VIEW_HEIGHT, VIEW_WIDTH), [0]),
-    "inks": ((1, 5, INK_FEATURES), [1]),
+    **dict.fromkeys(INK_JUDGES, ((1, 5, INK_FEATURES), [1])),
 }
 
 
@@ -44,7 +44,7 @@ class TrainingRound:
     detector: int  # steps, for this network and the next three
     reader: int
     racks: int
-    inks: int
+    inks: int  # for each of the two judges
     rack_shards: int = 0  # how many of its shards hold nothing but racks
 
 
@@ -97,18 +97,15 @@ class Job:
             shipped.load(network, self.options.start_from / f"{name}.onnx")
         return network
 
-    def train(
-        self, network: Network, name: str, losses: Callable[[Dice], Losses], trust: float = 1
-    ) -> None:
+    def train(self, network: Network, name: str, losses: Callable[[Dice], Losses]) -> None:
         def step(number: int) -> Losses:
             return losses(self.dice(name, number))
 
         if self.options.start_from:
             shipped.settle(network, step)
         plan = ROUNDS[self.number]
-        fit(network, step, self.scaled(getattr(plan, name)), plan.rate, self.checkpoint(name))
-        for weights in network.get_submodule("head").parameters():
-            weights.data *= trust
+        steps = plan.inks if name in INK_JUDGES else getattr(plan, name)
+        fit(network, step, self.scaled(steps), plan.rate, self.checkpoint(name))
         export(network, *INPUTS[name], self.options.work / f"{name}.onnx")
 
     def train_detector(self) -> None:
@@ -128,21 +125,20 @@ class Job:
             decoys = reader.false_detections(self.start(Detector, "detector"), mine)
         self.train(network, "reader", lambda dice: reader.losses(network, scenes, decoys, dice))
 
-    def train_inks(self) -> None:
-        network, scenes = (
-            self.start(InkJudge, "inks"),
-            bank.read_bank(self.shards()[-JUDGE_SHARDS:]),
-        )
+    def train_ink_judge(self, name: str) -> None:
+        network, scenes = self.start(InkJudge, name), bank.read_bank(self.shards()[-JUDGE_SHARDS:])
         trained = prepare(Reader(), self.checkpoint("reader"))
-        photos = ink_judge.cases(trained, scenes, self.dice("cases"))
-        self.train(
-            network, "inks", lambda dice: ink_judge.losses(network, photos, dice), ink_judge.TRUST
-        )
+        share = ink_judge.PALETTE_SHARES[name]
+        photos = ink_judge.cases(trained, scenes, self.dice("cases", name), share)
+        self.train(network, name, lambda dice: ink_judge.losses(network, photos, dice))
 
     def train_in_turn(self, names: list[str]) -> None:
         for name in names:
             if name in self.options.networks:
-                getattr(self, f"train_{name}")()
+                if name in INK_JUDGES:
+                    self.train_ink_judge(name)
+                else:
+                    getattr(self, f"train_{name}")()
                 shutil.copy(self.options.work / f"{name}.onnx", self.options.out)
 
 
@@ -154,7 +150,7 @@ def main() -> None:
     add("--photos", type=Path, help="a folder of real photos with labels.json")
     add("--start-from", type=Path, metavar="DIR", help="fine-tune the ONNX files in this folder")
     add("--rounds", type=int, nargs="+", choices=ROUNDS, help="all, or from 4 to fine-tune")
-    add("--networks", nargs="+", choices=INPUTS, default=list(INPUTS), help="inks needs reader")
+    add("--networks", nargs="+", choices=INPUTS, default=list(INPUTS), help="judges need reader")
     add("--seed", type=int, default=0)
     add("--work", type=Path, default=HERE / "work", help="for scenes and checkpoints")
     add("--out", type=Path, default=HERE.parent / "vision" / "weights")
@@ -170,4 +166,4 @@ def main() -> None:
     with ProcessPoolExecutor(options.jobs, get_context("spawn")) as pool:
         for job in (Job(n, options) for n in options.rounds or range(first, len(ROUNDS) + 1)):
             list(pool.map(job.render, range(ROUNDS[job.number].shards)))
-            list(pool.map(job.train_in_turn, [["reader", "inks"], ["racks", "detector"]]))
+            list(pool.map(job.train_in_turn, [["reader", *INK_JUDGES], ["racks", "detector"]]))

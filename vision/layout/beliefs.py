@@ -27,6 +27,7 @@ def with_inks(
     weights: Weights,
     readings: list[TileReading],
     rules: Rules,
+    few_colours: bool = False,
 ) -> list[TileReading]:
     """Settle every reading's `inks`. Jokers and doubtful tiles get no say in the others'."""
     colours, raw = np.stack([r.colours for r in readings]), np.stack([r.raw for r in readings])
@@ -36,7 +37,9 @@ def with_inks(
     # Doubtful detections are named with the rest, which are then named again without them.
     for voters in [numbered] if (trusted == numbered).all() else [numbered, trusted]:
         if voters.any():
-            named[voters] = inks.name_inks(weights, colours[voters], raw[voters], rules)
+            named[voters] = inks.name_inks(
+                weights, colours[voters], raw[voters], rules, few_colours
+            )
     return [replace(r, inks=np.exp(row)) for r, row in zip(readings, named, strict=True)]
 
 

@@ -17,6 +17,7 @@ SET_ODDS = 25  # how much likelier a set is than the same row with one given mis
 RACKED_SET_ODDS, LONG_RUN = 8, 5  # the same on a rack, where only a long run is no accident
 PLAIN_JOKER = 0.8  # a joker fits any set, so fitting is no evidence for a fainter one
 _ODD_JOKER = 0.08
+_PLAIN_INK = 0.9  # a set may cast doubt on an ink this likely, but never changes it
 _MOST_ROWS_TRIED = 1024
 
 
@@ -26,6 +27,26 @@ def likeliest(chances: TileChances) -> Tile:
 
 def _close_calls(chances: TileChances) -> list[Tile]:
     return [tile for tile, chance in chances.items() if chance >= CLOSE_CALL]
+
+
+def _is_plainly_another_ink(tile: Tile, alone: TileChances) -> bool:
+    """Whether the picture alone gives an ink other than this tile's."""
+    numbered = {other: chance for other, chance in alone.items() if other != JOKER}
+    against = sum(chance for other, chance in numbered.items() if other.ink != tile.ink)
+    return tile != JOKER and against >= _PLAIN_INK * sum(numbered.values())
+
+
+def _shares(tile: Tile, alone: TileChances) -> TileChances:
+    """How the credit for fitting a set as `tile` is shared among one tile's readings."""
+    if tile == JOKER:
+        # Fitting never makes a joker sure.
+        share = max(alone[JOKER], PLAIN_JOKER)
+        rest = (1 - share) / max(1 - alone[JOKER], 1e-9)
+        return {other: chance * rest for other, chance in alone.items()} | {JOKER: share}
+    if _is_plainly_another_ink(tile, alone):
+        # The wrong ink is just the mistake that a child makes, so the picture keeps its lead.
+        return {tile: 0.5, likeliest(alone): 0.5}
+    return {tile: 1.0}
 
 
 def weigh_row(
@@ -54,16 +75,11 @@ def weigh_row(
         extra = (odds - 1) * pictured(tiles)
         total += extra
         for chances, alone, tile in zip(weighed, row, tiles, strict=True):
-            # Fitting never makes a joker sure.
-            shares = {tile: 1.0}
-            if tile == JOKER:
-                share = max(alone[JOKER], PLAIN_JOKER)
-                rest = (1 - share) / max(1 - alone[JOKER], 1e-9)
-                shares = {other: chance * rest for other, chance in alone.items()} | {JOKER: share}
-            for reading, share in shares.items():
+            for reading, share in _shares(tile, alone).items():
                 chances[reading] += extra * share
     # Torn between two sets, tile by tile, the row would be half of one and half of the other.
-    chosen, best = tuple(map(likeliest, weighed)), max(sets, key=pictured, default=None)
+    possible = [tiles for tiles in sets if not any(map(_is_plainly_another_ink, tiles, row))]
+    chosen, best = tuple(map(likeliest, weighed)), max(possible, key=pictured, default=None)
     if best and chosen not in sets and odds * pictured(best) > pictured(chosen):
         for chances, one, other in zip(weighed, chosen, best, strict=True):
             chances[one], chances[other] = chances[other], chances[one]

@@ -11,6 +11,8 @@ from rummyscan.vision.arrays import Array
 from rummyscan.vision.networks import Weights, log_softmax
 
 _FOREIGN_INK = 1.5  # log-odds against an ink that the rules in force do not have
+# These scale the logits of both judges and of one alone, which are too sure of a strange box.
+_TRUST, _TRUST_ONE = 0.8, 0.6
 _PLAIN_INK = 0.8
 _TEAL = -0.42  # yellowness for each unit of redness, below which a green is bluish
 
@@ -36,7 +38,7 @@ def in_logs(colours: Array) -> Array:
 
 
 def features(crops: Array, raw: Array) -> Array:
-    """What the ink judge is told of each tile."""
+    """What the ink judges are told of each tile."""
     return _features(np.stack(measure_colours(crops), axis=1), raw)
 
 
@@ -46,6 +48,16 @@ def _features(colours: Array, raw: Array) -> Array:
     alone = np.maximum(log_softmax(raw[:, out.INK]), -8) / 4 + 1
     paper = 4 * (face - level) + (level - 5) / 2
     return np.hstack([alone, 4 * raw[:, out.TINT], 2 * (ink - face) + 1.5, paper])
+
+
+def _judged(weights: Weights, told: Array, few_colours: bool) -> Array:
+    """Log-probabilities of each tile's ink, from the mean of two judges that err differently.
+
+    A picture with few colours is left to the judge that has seen such pictures.
+    """
+    judges, trust = ([out.PALETTE_JUDGE], _TRUST_ONE) if few_colours else (out.INK_JUDGES, _TRUST)
+    logits = [weights.infer(judge, told[None])[0] for judge in judges]
+    return log_softmax(trust * np.mean(logits, axis=0))
 
 
 def signatures(colours: Array, raw: Array) -> Array:
@@ -61,9 +73,10 @@ def name_inks(
     colours: Array,
     raw: Array,
     rules: Rules,
+    few_colours: bool = False,
 ) -> Array:
     """Log-probabilities of this game's inks for each tile. Leave jokers out."""
-    inks = log_softmax(weights.infer("inks", _features(colours, raw)[None])[0])
+    inks = _judged(weights, _features(colours, raw), few_colours)
     blue, black, green = (out.INKS.index(letter) for letter in "bkg")
     seen = set(inks.argmax(axis=1)[inks.max(axis=1) > math.log(_PLAIN_INK)])
     if Ink.GREEN not in rules.inks and blue not in seen:
