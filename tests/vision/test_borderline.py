@@ -10,12 +10,14 @@ from rummyscan import load_rules
 from rummyscan.solver.game.notation import parse_table
 from rummyscan.solver.game.tiles import JOKER
 from rummyscan.vision.input.photos import Photo
-from rummyscan.vision.layout import beliefs, racks, rows
+from rummyscan.vision.layout import beliefs, presence, racks, rows
 from rummyscan.vision.layout.borderline import completing_sets
 from rummyscan.vision.layout.legibility import split_by_legibility
 from rummyscan.vision.layout.outlines import edges
+from rummyscan.vision.networks import sigmoid
 from rummyscan.vision.read.crops import Cropper
 from rummyscan.vision.read.reader import detections_of
+from rummyscan.vision.result import SURE
 from rummyscan.vision.scanner import Scanner, shipped
 from tests.vision.test_scanner import row, shoot
 
@@ -79,6 +81,48 @@ def test_a_tile_that_only_its_set_made_legible_is_unsure(monkeypatch):
     result = shipped().scan(raw_scan.view.photo, load_rules(), second_opinion=False)
     assert (result.table, result.unreadable) == (parse_table("r3-7"), ())
     assert [str(seen.tile) for seen in result.tiles if seen.unsure] == ["r5"]
+
+
+def refused_joker(company):
+    """A raw scan whose joker the reader takes for another game's piece, and that joker."""
+    raw_scan = raw_scan_of(row(company, (-4, 0)), row("J", (7, 3), 25))
+    *tiles, joker = raw_scan.tiles
+    return (
+        raw_scan.cropper,
+        tiles,
+        replace(joker, tile_like=-5.0, presence=-3.0, detection=replace(joker.detection, heat=0.4)),
+    )
+
+
+def jokers_among(cropper, readings):
+    likely = presence.likely_tiles(shipped().weights, cropper, readings)
+    return [r for r in split_by_legibility(likely, cropper.size)[0] if r.is_joker]
+
+
+def test_a_strange_picture_on_a_piece_like_the_tiles_is_an_unsure_joker():
+    cropper, tiles, joker = refused_joker("r1-7")
+    (found,) = jokers_among(cropper, [*tiles, joker])
+    assert sigmoid(found.presence) < SURE
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda r: replace(r, crop=cv2.GaussianBlur(r.crop, (0, 0), 2.5)),
+        lambda r: replace(r, colours=r.colours * (0.8, 1, 0.8)),
+        lambda r: replace(r, colours=r.colours * 0.7),
+        lambda r: replace(r, detection=replace(r.detection, across=1.7 * r.detection.across)),
+    ],
+    ids=["blurred", "another colour", "darker", "larger"],
+)
+def test_a_strange_picture_on_any_other_piece_is_no_joker(spoil):
+    cropper, tiles, joker = refused_joker("r1-7")
+    assert jokers_among(cropper, [*tiles, spoil(joker)]) == []
+
+
+def test_a_strange_picture_needs_enough_tiles_to_be_compared_with():
+    cropper, tiles, joker = refused_joker("r1-3")
+    assert jokers_among(cropper, [*tiles, joker]) == []
 
 
 @pytest.mark.parametrize(("blurred", "crisp"), [([0, 1, 2], [1]), ([1], [])])

@@ -47,6 +47,11 @@ def test_from_a_seat_in_heaps_and_of_other_games(shared, score):
     assert others["invented"] <= 5 and others["silent"] == 0
 
 
+def test_other_inks_and_an_unfamiliar_joker(shared, score):
+    total = score(shared / "photos/hard/inks")
+    assert total["right"] == total["tiles"] and total["unsure"] <= 2
+
+
 @pytest.mark.slow
 def test_from_low_down(shared, shared_tool, score, tmp_path):
     shared_tool("harden_photos").main(tmp_path, sorted((shared / "photos/test").iterdir()), True)

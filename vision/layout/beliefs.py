@@ -11,13 +11,12 @@ from rummyscan.vision.layout import rows
 from rummyscan.vision.layout.evidence import CLOSE_CALL, PLAIN_JOKER, TileChances
 from rummyscan.vision.networks import Weights, log_softmax
 from rummyscan.vision.read import inks, tesseract
-from rummyscan.vision.read.crops import softness
+from rummyscan.vision.read.crops import CRISP, softness
 from rummyscan.vision.read.reader import TileReading
 from rummyscan.vision.result import SURE
 
 _TILES = [Tile(Ink(letter), number) for letter in out.INKS for number in range(1, out.FACES)]
 _TILES.append(JOKER)
-_CRISP = 0.11  # tile widths from ink to face
 _AS_SHARP = 1.25  # times that of the clear tiles in its row
 _KEPT = 6
 _TRUSTED = 1.0  # log-odds of being a tile, to have a say in the others' inks
@@ -66,7 +65,7 @@ def crisp_jokers(row: list[TileReading], pictured: list[TileChances]) -> list[in
     soft = softness(np.stack([r.crop for r in row]), np.stack([r.colours for r in row]))
     # A blur through which the tiles beside it are clear does not explain the doubt.
     clear = soft[[reading.is_clear for reading in row]]
-    softest = max(_CRISP, _AS_SHARP * np.median(clear)) if len(clear) > 1 else _CRISP
+    softest = max(CRISP, _AS_SHARP * np.median(clear)) if len(clear) > 1 else CRISP
     return [i for i in doubted if soft[i] < softest]
 
 

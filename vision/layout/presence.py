@@ -9,7 +9,7 @@ from rummyscan.vision.arrays import Array
 from rummyscan.vision.find import detector
 from rummyscan.vision.layout.outlines import edges
 from rummyscan.vision.networks import Weights, sigmoid
-from rummyscan.vision.read.crops import Cropper
+from rummyscan.vision.read.crops import CRISP, Cropper, softness
 from rummyscan.vision.read.inks import in_logs
 from rummyscan.vision.read.reader import TileReading, appearance_clues, detections_of
 
@@ -29,6 +29,17 @@ _SNUG, _IN_LINE = (0.75, 1.4), 0.25
 _PARALLEL, _SAME_SIZE = 0.94, 0.25  # a cosine, and a log
 _FACE, _FOOT = (0.4, 0.42), (0.35, 0.68)  # a tile's reach from its centre; the second with slack
 _SAME_NUMERAL, _SMALLER = 0.6, 0.75  # in tile widths
+# A picture with this chance of being a joker rather than a number, on a piece that is within these
+# limits of the plain tiles, gets these log-odds: enough to be read, and too few to be sure.
+_PICTURE, _ODD_JOKER = 0.8, 2.0
+_LIKE_THE_OTHERS = {
+    "one faint end": 0.6,
+    "two faint ends": 1.0,
+    "odd size": 0.08,
+    "odd hue": 0.035,
+    "odd brightness": 0.05,
+    "on another": 0.5,
+}
 
 
 def candidates(readings: list[TileReading]) -> list[TileReading]:
@@ -46,10 +57,28 @@ def likely_tiles(
     # What is probably no tile is worth a mark only if it has the shape and the colours of one.
     shaped = (known["on another"] < 0.5) & (known["faint print"] < _FAINTEST)
     shaped &= known["odd brightness, alone"] + known["odd size"] < _MOST_ODDNESS
-    kept = odds > np.where(shaped, WORTH_A_MARK, LEAST_PRESENCE)
-    return without_overlaps(
-        [replace(readings[i], presence=float(odds[i])) for i in np.flatnonzero(kept)]
-    )
+    jokers = _odd_jokers(readings, known)
+    kept = jokers | (odds > np.where(shaped, WORTH_A_MARK, LEAST_PRESENCE))
+    is_joker = {
+        replace(readings[i], presence=float(odds[i])): jokers[i] for i in np.flatnonzero(kept)
+    }
+    # Overlaps are settled first, as a numeral that is found sideways looks like a picture too.
+    return [
+        replace(r, presence=max(r.presence, _ODD_JOKER)) if is_joker[r] else r
+        for r in without_overlaps(list(is_joker))
+    ]
+
+
+def _odd_jokers(readings: list[TileReading], known: dict[str, Array]) -> Array:
+    """Which readings are crisp pictures on pieces just like the plain tiles around them.
+
+    The reader sees one piece at a time, so it takes an unfamiliar joker for another game's piece.
+    """
+    pictures = np.array([r.is_joker and r.clarity > _PICTURE for r in readings])
+    crops, colours = np.stack([r.crop for r in readings]), np.stack([r.colours for r in readings])
+    alike = np.all([known[clue] < most for clue, most in _LIKE_THE_OTHERS.items()], axis=0)
+    compared = known["plain tiles"] >= np.log1p(_COMPARED)
+    return np.asarray(pictures & alike & compared & (softness(crops, colours) < CRISP))
 
 
 def clues(cropper: Cropper, readings: list[TileReading]) -> dict[str, Array]:

@@ -14,6 +14,7 @@ CROPPED_TILE_WIDTH, CROPPED_TILE_HEIGHT = 36, 50
 VIEW_WIDTH, VIEW_HEIGHT = 80, 64
 COARSE_TILE = 8, 11  # the size of a tile in such a view
 SMALL_TILE, MARGIN = (16, 22), 9
+CRISP = 0.11  # the `softness` below which print is in focus
 
 Size = tuple[int, int]
 
