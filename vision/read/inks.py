@@ -11,8 +11,7 @@ from rummyscan.vision.arrays import Array
 from rummyscan.vision.networks import Weights, log_softmax
 
 _FOREIGN_INK = 1.5  # log-odds against an ink that the rules in force do not have
-# These scale the logits of both judges and of one alone, which are too sure of a strange box.
-_TRUST, _TRUST_ONE = 0.8, 0.6
+_TRUST_ONE = 0.6  # scales the logits of a lone judge, which is too sure of a strange box
 _PLAIN_INK = 0.8
 _TEAL = -0.42  # yellowness for each unit of redness, below which a green is bluish
 
@@ -53,11 +52,12 @@ def _features(colours: Array, raw: Array) -> Array:
 def _judged(weights: Weights, told: Array, few_colours: bool) -> Array:
     """Log-probabilities of each tile's ink, from the mean of two judges that err differently.
 
-    A picture with few colours is left to the judge that has seen such pictures.
+    So where they disagree, the tile is unsure. A picture with few colours is left to the judge
+    that has seen such pictures.
     """
-    judges, trust = ([out.PALETTE_JUDGE], _TRUST_ONE) if few_colours else (out.INK_JUDGES, _TRUST)
-    logits = [weights.infer(judge, told[None])[0] for judge in judges]
-    return log_softmax(trust * np.mean(logits, axis=0))
+    judges, trust = ([out.PALETTE_JUDGE], _TRUST_ONE) if few_colours else (out.INK_JUDGES, 1)
+    each = [log_softmax(trust * weights.infer(judge, told[None])[0]) for judge in judges]
+    return log_softmax(np.logaddexp.reduce(each))
 
 
 def signatures(colours: Array, raw: Array) -> Array:
