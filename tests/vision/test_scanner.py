@@ -310,3 +310,9 @@ def test_without_tesseract_the_scan_goes_on_and_says_so(
     assert tesseract.read_numbers([np.zeros((56, 48, 3), np.uint8)]) == [None]
     ran = cli("scan", photo_of("r4 k9"))
     assert ran.status == 0 and "y4? k9" in ran.out and "Tesseract is not installed" in ran.err
+
+
+def test_purple_in_place_of_blue_is_no_sure_red():
+    box = tables.plain_box("rbky", b=(125, 35, 140))
+    result = read(tables.table_photo(parse_table("b5 b9 b1 | k6-8 | y1-3"), box))
+    assert sorted(seen.tile.number for seen in result.tiles if seen.unsure) == [1, 5, 9]

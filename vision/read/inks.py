@@ -14,6 +14,8 @@ _FOREIGN_INK = 1.5  # log-odds against an ink that the rules in force do not hav
 _TRUST_ONE = 0.6  # scales the logits of a lone judge, which is too sure of a strange box
 _PLAIN_INK = 0.8
 _TEAL = -0.42  # yellowness for each unit of redness, below which a green is bluish
+_PURPLE = -0.1  # the yellowness below which a red is purple
+_TRUE_BLUE = 0.6  # the most redness for each unit of blueness
 
 
 def measure_colours(crops: Array) -> tuple[Array, Array]:
@@ -77,11 +79,16 @@ def name_inks(
 ) -> Array:
     """Log-probabilities of this game's inks for each tile. Leave jokers out."""
     inks = _judged(weights, _features(colours, raw), few_colours)
-    blue, black, green = (out.INKS.index(letter) for letter in "bkg")
+    red, blue, black, green = (out.INKS.index(letter) for letter in "rbkg")
+    _, redness, yellowness = raw[:, out.TINT].T
+    if not ((inks.argmax(axis=1) == blue) & (redness < -_TRUE_BLUE * yellowness)).any():
+        # The judges never saw purple, and call it red, though it may be this box's blue.
+        purple = (inks.argmax(axis=1) == red) & (yellowness < _PURPLE)
+        inks[purple, blue] = inks[purple, red]
+        inks = log_softmax(inks)
     seen = set(inks.argmax(axis=1)[inks.max(axis=1) > math.log(_PLAIN_INK)])
     if Ink.GREEN not in rules.inks and blue not in seen:
         # The letters are slots: with no true blue about, a teal or a green fills blue's.
-        _, redness, yellowness = raw[:, out.TINT].T
         slotted = (black in seen) | (yellowness < _TEAL * redness)
         inks[slotted, blue] = np.logaddexp(inks[slotted, blue], inks[slotted, green])
         inks[slotted, green] = -20
