@@ -4,6 +4,7 @@ Example: python -m benchmarks.animation. It needs Chromium.
 """
 
 import io
+import time
 from pathlib import Path
 
 from PIL import Image
@@ -22,6 +23,7 @@ class Animation:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.shots: list[tuple[Image.Image, float]] = []
+        self._sent = 0.0
 
     def show(self, film: Film, until: str, seconds: float) -> None:
         """The deed frame by frame. The wait for its call is cut, and the call is then held."""
@@ -32,13 +34,16 @@ class Animation:
         for _ in range(_MOST_FRAMES_FOR_A_CALL):
             self._send(last)
             if self.page.get_by_text(until).filter(visible=True).count():
-                self.page.wait_for_timeout(800)  # for the screen to stop moving
+                for _ in range(FPS):  # for the screen to stop moving
+                    self._send(last)
                 return self._shoot(last, seconds)
-        raise RuntimeError(f"the screen never said {until!r}")
+        raise RuntimeError(f"the screen never said {until!r}: {self.page.inner_text('h1')!r}")
 
     def _send(self, frame: bytes) -> None:
+        """Keep the camera's pace, since the referee doubts its counts if frames come slowly."""
+        time.sleep(max(0, self._sent + 1 / FPS - time.monotonic()))
+        self._sent = time.monotonic()
         assert self.page.request.post("/page/frames", data=frame).ok
-        self.page.wait_for_timeout(1000 / FPS)
 
     def _shoot(self, frame: bytes, seconds: float) -> None:
         shot = Image.new("RGB", (CAMERA[0] + GAP + SCREEN[0], SCREEN[1]), "#1f2622")

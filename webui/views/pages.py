@@ -1,5 +1,6 @@
 """The pages, and the one route by which an open page is drawn again and sends its taps."""
 
+import time
 from typing import Annotated, Any
 
 import msgspec
@@ -19,6 +20,7 @@ from rummyscan.webui.visit import Visit
 
 routes = Blueprint("pages", __name__)
 _LONGEST_WAIT = 8  # seconds; a screen that hears nothing for longer says that it is not connected
+_HEAD_START = 0.02  # seconds
 _LARGEST_TAB = 2 * 1024 * 1024
 
 
@@ -81,3 +83,4 @@ def _wait_for_news(since: str) -> None:
     host = game_host()
     left = (host.state.round.state.deadline or 0) - clock.now()
     host.wait_for_news(since, min(_LONGEST_WAIT, left + 0.05) if left > 0 else _LONGEST_WAIT)
+    time.sleep(_HEAD_START)  # or whoever tapped would wait for every other screen to be drawn
