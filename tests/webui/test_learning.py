@@ -136,7 +136,8 @@ def test_a_wrong_correction_does_not_spoil_the_box(classic, wrong):
 def test_odd_inks_are_learnt_and_a_wrong_colour_is_still_seen(classic):
     sets = "r1-3 | b4-7 | k8-10 | y11-13"
     mistakes = "r1 b2 r3 | b5 r6 b7 | b8 k9 b10 | y9 r10 y11"
-    assert show(classic, sets, "plum") != rows_of(parse_table(sets))
+    show(classic, sets, "plum")
+    assert classic.page.select("#table .tile.unsure")
     for tile in parse_tiles(sets.replace("|", "")):
         read = next(
             code for code in classic.tiles("#table .felt").split() if code[1:] == str(tile.number)
@@ -144,6 +145,7 @@ def test_odd_inks_are_learnt_and_a_wrong_colour_is_still_seen(classic):
         if read != str(tile) or classic.page.select(f".unsure[data-tile={read}]"):
             tap_tile(classic, read).press(str(tile))
     assert show(classic, mistakes, "plum", 4, 0.3) == rows_of(mistakes)
+    assert not classic.page.select("#table .tile.unsure")
 
 
 def test_boxes_are_told_apart_listed_and_forgotten(house, classic):
