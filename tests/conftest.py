@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from flask import Flask
 from hypothesis import settings
+from jinja2 import FileSystemBytecodeCache
 
 from rummyscan.cli import main
 from rummyscan.solver.game.notation import parse_table, parse_tiles
@@ -34,6 +36,15 @@ def in_english():
         patch.setenv("LANGUAGE", "en")
         patch.setenv("PYTHONIOENCODING", "utf-8")
         patch.delenv("FORCE_COLOR", raising=False)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def templates_compiled_once(tmp_path_factory):
+    """Each test makes its own app, and compiling its templates would take most of the time."""
+    cache = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Flask, "jinja_options", {"bytecode_cache": cache})
         yield
 
 

@@ -426,6 +426,7 @@ def test_an_arm_is_likeliest_the_nearest_seats_and_an_onlookers_is_anybodys():
     assert seat_odds(((6, 0.1),), [6, 0])[0] < 0.6
 
 
+@pytest.mark.slow
 def test_simulated_rounds_with_a_camera_that_errs_name_no_wrong_winner():
     ends = Counter()
     for seed in range(200):

@@ -206,6 +206,7 @@ def mess_up(table, dice, spare=()):
     return Table(filter(None, rows))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["classic", "rummikub", "kids", "kids-mini"])
 def test_verdicts_agree_with_the_shared_referee(shared_tool, name):
     referee, rules, dice = shared_tool("referee"), load_rules(name, jokers=2), Dice(name)

@@ -30,6 +30,7 @@ def score(shared_tool, cli, monkeypatch):
     return scored
 
 
+@pytest.mark.slow
 def test_plain_photos(shared, score):
     total = sum(map(score, (shared / "photos/test").iterdir()), Counter())
     assert total["right"] >= 0.998 * total["tiles"]
@@ -100,7 +101,7 @@ def test_copies_saved_with_256_colours(shared, score, tmp_path):
                 copy = ImageOps.exif_transpose(image).quantize(256)
             copy.save(tmp_path / photo.name, "PNG", compress_level=0)
         total += score(tmp_path)
-    assert total["right"] >= 0.975 * total["tiles"] and total["silent"] <= 2
+    assert total["right"] >= 0.975 * total["tiles"] and total["silent"] == 0
 
 
 @pytest.mark.parametrize(("pair", "laid"), [(1, 6), (2, 12)])
