@@ -1,6 +1,6 @@
 """Time and memory for a 720p frame, beside an earlier commit's. Linux only, in a git checkout.
 
-Example: python -m benchmarks.scanning --against 2443510
+Example: python -m benchmarks.scanning --against HEAD~5
 """
 
 import argparse
@@ -64,7 +64,7 @@ def timed(process: "subprocess.Popen[str]", frame: Path) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--against", default="2443510", help="a commit")
+    parser.add_argument("--against", default="HEAD", help="a commit")
     parser.add_argument("--repeats", type=int, default=15)
     options = parser.parse_args()
     table = tables.random_sets(Dice(3), Rules(), 39)
