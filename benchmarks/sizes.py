@@ -41,7 +41,8 @@ def scanning(path: Path) -> Callable[[], object]:
 
 
 def parsing(characters: int) -> Callable[[], object]:
-    return lambda: parse_table("r10 b10 k10 | " * (characters // 14))
+    uncached = parse_table.__wrapped__
+    return lambda: uncached("r10 b10 k10 | " * (characters // 14))
 
 
 def scoreboard(rounds: int) -> Callable[[], object]:
