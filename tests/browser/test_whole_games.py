@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import (
@@ -23,6 +24,7 @@ def words_on(page):
     return re.sub(r"\d+:\d\d", "", page.locator("main").inner_text())
 
 
+@pytest.mark.slow
 def test_three_players_from_the_deal_to_the_rematch(new_page, server, photo_of):
     laptop = new_page(**LAPTOP)
     laptop.goto("/start")

@@ -123,6 +123,7 @@ def test_a_rack_that_ends_near_the_edge_does_not_run_out_of_the_picture():
     assert "cut-off" in advice(cut(-0.3).count_rack())
 
 
+@pytest.mark.slow
 def test_real_leftovers_are_totalled_rightly(shared, shared_tool, cli, monkeypatch):
     monkeypatch.setenv("PATH", "")  # without Tesseract, which is slow
     leftover, right, doubted = shared_tool("score_racks").leftover, 0, 0

@@ -77,6 +77,7 @@ def fidget(device, dice):
 
 
 @pytest.mark.parametrize("rules", ["classic", "kids", "gin"])
+@pytest.mark.slow
 def test_no_button_makes_the_server_fail(house, rules):
     dice = random.Random(rules)
     house.start(["Ann", "Bo"], rules)

@@ -355,7 +355,7 @@ class Filming(Family):
             super().check_counts()
 
 
-GAMES = [(Tapping, "kids", 0), (Filming, "rummikub", 0), (KeepingScores, "classic", 0)]
+GAMES = [(Tapping, "kids", 0), (KeepingScores, "classic", 0)]
 MORE_GAMES = [
     pytest.param(kind, rules, seed, marks=pytest.mark.slow)
     for kind, rules, seeds in [
@@ -363,6 +363,7 @@ MORE_GAMES = [
         (Tapping, "classic", (0, 1, 2)),
         (Tapping, "rummikub", (0, 1)),
         (Filming, "kids", (0, 2)),
+        (Filming, "rummikub", (0,)),
         (KeepingScores, "kids", (0,)),
     ]
     for seed in seeds
