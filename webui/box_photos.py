@@ -1,7 +1,10 @@
 """Read a photo as one of the household's boxes, and learn from its board as that is corrected."""
 
+from collections.abc import Iterable
+
 from rummyscan.calibration.lessons import Shown, centre_of, lesson_from_photo
 from rummyscan.solver.game.notation import parse_tile
+from rummyscan.solver.game.tiles import Tile
 from rummyscan.solver.text.errors import InputError
 from rummyscan.solver.text.words import say
 from rummyscan.vision.input.photos import Photo
@@ -33,15 +36,17 @@ def read(visit: Visit, photo: Photo, name: str, *, every_rack: bool) -> tuple[Sc
 
 def inks_needed_by(visit: Visit, board: Board, chosen: Code) -> str | None:
     """The inks to offer, if a player has chosen a reading whose ink the game lacks."""
-    rules, ink = visit.rules, None if chosen == UNREADABLE else parse_tile(chosen).ink
-    if not ink or ink in rules.inks or visit.sample or rules != visit.home.rules:
+    if chosen == UNREADABLE or parse_tile(chosen).ink in (None, *visit.rules.inks):
         return None
-    sure = (
-        parse_tile(piece.tile).ink
-        for piece in board.pieces
-        if piece.others is None and piece.tile != UNREADABLE
-    )
-    return other_inks.colours_for({ink, *filter(None, sure)}, rules)
+    sure = [piece.tile for piece in board.pieces if piece.others is None]
+    return inks_for(visit, (parse_tile(code) for code in (chosen, *sure) if code != UNREADABLE))
+
+
+def inks_for(visit: Visit, tiles: Iterable[Tile]) -> str | None:
+    """The inks to offer, if the household's game lacks one that these tiles have."""
+    if visit.sample or visit.rules != visit.home.rules:
+        return None
+    return other_inks.colours_for({tile.ink for tile in tiles if tile.ink}, visit.rules)
 
 
 def resume(visit: Visit, name: str) -> Scan:

@@ -224,6 +224,29 @@ def test_a_black_reading_that_is_chosen_is_asked_about_and_not_refused(house, la
     assert table_of(laptop.press("Yes")) == ["r6 b6 k6"]
 
 
+@pytest.mark.parametrize("in_a_game", [True, False])
+def test_typed_black_tiles_are_asked_about_and_not_refused(house, laptop, in_a_game):
+    house.start(rules="kids") if in_a_game else house.choose("kids")
+    laptop.do("type", board="table", text="r6 b6 k6")
+    assert laptop.text("dialog h2") == QUESTION
+    assert table_of(laptop.press("Yes")) == ["r6 b6 k6"] and not laptop.page.dialog
+
+
+def test_a_mistyped_ink_is_given_back_to_be_corrected(house, laptop):
+    house.choose("kids")
+    laptop.do("type", board="table", text="r6 b6 k6")
+    assert laptop.press("No").text("dialog textarea") == "r6 b6 k6"
+    assert "no black 6" in laptop.send("type", board="table", text="r6 b6 k6").json["error"]
+    assert table_of(laptop.press("Use these tiles", text="r6 b6 g6")) == ["r6 b6 g6"]
+
+
+def test_a_fifth_ink_beside_the_table_is_a_mistake_and_no_other_box(house):
+    house.start(["Ann", "Bo"], "kids")
+    ann = house.phone("Ann")
+    ann.show_table("r6 b6 g6 y6")
+    assert "no black 6" in ann.send("type", board="rack", text="r1 k6").json["error"]
+
+
 def test_no_is_remembered(house, laptop):
     house.choose("kids")
     show(laptop, WITH_BLACK)

@@ -5,7 +5,7 @@ from msgspec import structs
 from rummyscan.calibration import learning, profile_file
 from rummyscan.webui import box_photos, photos, switching
 from rummyscan.webui.sheets import whole_number
-from rummyscan.webui.tab import Calibration, Photo
+from rummyscan.webui.tab import Calibration, Dialog, Photo
 from rummyscan.webui.taps import tiles
 from rummyscan.webui.taps.tap import Tap
 from rummyscan.webui.visit import Visit
@@ -66,12 +66,12 @@ class ForgetBox(Tap, tag="forget-box"):
 class AnswerAboutInks(Tap, tag="inks"):
     """Play with the inks that were seen, or never offer them again.
 
-    The photo or the correction that raised the question is `waiting`, and is carried out now.
+    The tap that raised the question is `waiting`, and is carried out now.
     """
 
     colours: str
     use: bool
-    waiting: tiles.UsePhoto | tiles.Edit | None = None
+    waiting: tiles.UsePhoto | tiles.Edit | tiles.TypeTiles | None = None
 
     def carry_out(self, visit: Visit) -> None:
         host, home, tap = visit.host, visit.home, self.waiting
@@ -92,3 +92,6 @@ class AnswerAboutInks(Tap, tag="inks"):
             tap.use(visit, box_photos.resume(visit, tap.id))
         elif self.use:
             tap.carry_out(visit)
+        elif isinstance(tap, tiles.TypeTiles):  # a slip of the finger, so give the text back
+            typed = {"text": tap.text}
+            visit.tab.dialog = Dialog("type", board=tap.board, tap=typed, parent=visit.tab.dialog)
