@@ -11,10 +11,11 @@ def test_a_round_is_reviewed_puzzled_over_saved_and_opened(house, laptop):
     ann, other = house.phone("Ann"), Device(laptop.client, "/review")
     ann.show_rack("b4 y4")
     laptop.do("drew"), laptop.play("r1-7 | k1-3")
-    assert "b4" not in ann.go("/review").html  # not before the round is over
+    # The page's random names are hexadecimal, so they may hold "b4", but never "y4".
+    assert "y4" not in ann.go("/review").html  # not before the round is over
     laptop.do("end")
-    assert "Keep your rack on your phone" in other.text() and "b4" not in other.html
-    assert "2. Bo laid 3 tiles." in ann.press("Next").text("#turns")
+    assert "Keep your rack on your phone" in other.text() and "y4" not in other.html
+    assert "2. Bo laid 3 tiles." in ann.press("Next").text("#turns") and "y4" in ann.html
     record = unquote(ann.page.select_one("[download]")["href"].partition(",")[2])
 
     ann.press("Turn 1, Ann").press("Hint")
