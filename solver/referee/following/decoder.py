@@ -12,6 +12,7 @@ from rummyscan.solver.referee.following.explanations import explained
 from rummyscan.solver.referee.following.history import History
 from rummyscan.solver.referee.following.judging import rows
 from rummyscan.solver.referee.following.observations import Lapse, Observation, TableChanged
+from rummyscan.solver.referee.following.prefixes import common_length
 
 
 class Decoder:
@@ -28,9 +29,7 @@ class Decoder:
     def decode(self, observations: Sequence[Observation], hours: Sequence[float | None]) -> Beliefs:
         """Only what differs from the last call is worked through again."""
         known = self._decoded if self._hours == list(hours) else []
-        pairs = enumerate(zip(known, observations, strict=False))
-        differing = (i for i, ((old, _), new) in pairs if old is not new and old != new)
-        same = next(differing, min(len(known), len(observations)))
+        same = common_length([old for old, _ in known], observations)
         self._decoded, self._hours = known[:same], list(hours)
         beliefs = self._decoded[-1][1] if same else Beliefs((self._start,))
         for observation in observations[same:]:

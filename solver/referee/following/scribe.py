@@ -9,6 +9,7 @@ from rummyscan.solver.game.tiles import in_order
 from rummyscan.solver.referee import events as ev
 from rummyscan.solver.referee.following.calls import Call
 from rummyscan.solver.referee.following.judging import rows
+from rummyscan.solver.referee.following.prefixes import common_length
 from rummyscan.solver.referee.following.remarks import one_fault
 from rummyscan.solver.referee.round import Round
 from rummyscan.solver.referee.round_state import RoundState, Turn
@@ -29,8 +30,7 @@ def _is_the_same(one: ev.Undoable, other: ev.Undoable) -> bool:
 
 def in_common(one: Sequence[ev.Undoable], other: Sequence[ev.Undoable]) -> int:
     """How many events the two begin with alike."""
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((i for i, pair in pairs if not _is_the_same(*pair)), min(len(one), len(other)))
+    return common_length(one, other, _is_the_same)
 
 
 def are_the_same(one: Sequence[ev.Undoable], other: Sequence[ev.Undoable]) -> bool:
@@ -62,9 +62,7 @@ def calls_between(old: RoundState, new: RoundState, at: float) -> list[Call]:
     def gist(turn: Turn) -> object:
         return turn.seat, turn.kind, rows(turn.table)
 
-    pairs = enumerate(zip(old.turns, new.turns, strict=False))
-    differing = (i for i, (one, other) in pairs if one is not other and gist(one) != gist(other))
-    same = next(differing, min(len(old.turns), len(new.turns)))
+    same = common_length(old.turns, new.turns, lambda one, other: gist(one) == gist(other))
     gone, added = old.turns[same:], new.turns[same:]
     goes_on = (
         bool(gone and added and gone[0].laid and added[0].laid) and gone[0].seat == added[0].seat
