@@ -39,10 +39,16 @@ def inks_needed_by(visit: Visit, board: Board, chosen: Code) -> str | None:
     if chosen == UNREADABLE or parse_tile(chosen).ink in (None, *visit.rules.inks):
         return None
     sure = [piece.tile for piece in board.pieces if piece.others is None]
-    return inks_for(visit, (parse_tile(code) for code in (chosen, *sure) if code != UNREADABLE))
+    return _inks_for(visit, (parse_tile(code) for code in (chosen, *sure) if code != UNREADABLE))
 
 
-def inks_for(visit: Visit, tiles: Iterable[Tile]) -> str | None:
+def inks_typed(visit: Visit, tiles: Iterable[Tile]) -> str | None:
+    """The inks to offer for typed tiles and the table beside them, unless they were refused."""
+    colours = _inks_for(visit, tiles)
+    return colours if colours and visit.home.boxes.may_offer(colours, visit.rules) else None
+
+
+def _inks_for(visit: Visit, tiles: Iterable[Tile]) -> str | None:
     """The inks to offer, if the household's game lacks one that these tiles have."""
     if visit.sample or visit.rules != visit.home.rules:
         return None

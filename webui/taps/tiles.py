@@ -5,7 +5,6 @@ from typing import Literal
 from msgspec import structs, to_builtins
 
 from rummyscan.solver.game.notation import parse_table, parse_tiles
-from rummyscan.solver.game.tiles import Table
 from rummyscan.solver.play import commands
 from rummyscan.solver.play.refusals import ConflictError
 from rummyscan.solver.play.state import GameState
@@ -105,17 +104,12 @@ class TypeTiles(Tap, tag="type"):
 
     def carry_out(self, visit: Visit) -> None:
         table = parse_table(self.text)
-        if colours := self._inks_to_offer(visit, table):
+        beside = [] if self.board == "table" else boards.board(visit, "table").tiles
+        if colours := box_photos.inks_typed(visit, [*table.tiles, *beside]):
             return _ask_about_inks(visit, colours, self)
         visit.rules.check_box(table.tiles.elements())
         typed = Board.of([parse_tiles(self.text)] if boards.is_a_rack(self.board) else table)
         return boards.put(visit, self.board, typed, "typed", self.revision)
-
-    def _inks_to_offer(self, visit: Visit, typed: Table) -> str | None:
-        """A box must have the inks that lie on the table too."""
-        beside = [] if self.board == "table" else boards.board(visit, "table").tiles
-        colours = box_photos.inks_for(visit, [*typed.tiles, *beside])
-        return colours if colours and visit.home.boxes.may_offer(colours, visit.rules) else None
 
 
 class Gather(Tap, tag="gather"):
